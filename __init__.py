@@ -1,0 +1,1 @@
+"""Animarium: a laboratory for evolving, teaching and looking inside small goal-seeking brains."""

@@ -1,0 +1,1 @@
+"""The Mesa agents of the worlds."""

@@ -1,0 +1,1 @@
+"""Brains. A module here joins the registry by listing its `BrainKind`s in `KINDS`."""

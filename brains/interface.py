@@ -1,0 +1,89 @@
+"""All that a brain may know of a world, and all that a world may ask of a brain."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+
+from animarium.core.errors import InputError
+from animarium.core.stream import Stream
+from animarium.core.trees import Flags, Floats, Ints
+
+ANY = -1
+"""In a pattern over the senses: any value will do."""
+
+MAX_SENSES = MAX_VALUES = MAX_ACTIONS = 256
+
+
+@dataclass(frozen=True)
+class Interface:
+    """A world's senses with their values, its actions, and the sense values that are sought.
+
+    A percept holds, for each sense in order, the index of its current value.
+    """
+
+    senses: Mapping[str, tuple[str, ...]]
+    actions: tuple[str, ...]
+    sought: Mapping[str, str]
+
+    def __post_init__(self) -> None:
+        counted = [("senses", self.senses, MAX_SENSES), ("actions", self.actions, MAX_ACTIONS)]
+        counted += [(f"values of {name}", v, MAX_VALUES) for name, v in self.senses.items()]
+        for what, names, limit in counted:
+            if not 1 <= len(set(names)) == len(names) <= limit:
+                raise InputError(f"a world needs 1 to {limit} {what}, all with different names")
+        for sense, value in self.sought.items():
+            if value not in self.senses.get(sense, ()):
+                raise InputError(f"what is sought, {sense} = {value}, is not among the senses")
+
+    @property
+    def sizes(self) -> Ints:
+        """How many values each sense has."""
+        return np.array([len(values) for values in self.senses.values()], np.int64)
+
+    @property
+    def sought_pattern(self) -> Ints:
+        """For each sense, the index of the value sought, or `ANY`."""
+        return np.array(
+            [v.index(self.sought[s]) if s in self.sought else ANY for s, v in self.senses.items()],
+            np.int64,
+        )
+
+    def words(self, percept: Ints) -> list[str]:
+        """The names of the values in a percept."""
+        return [values[k] for values, k in zip(self.senses.values(), percept, strict=True)]
+
+
+class Brain(Protocol):
+    """One animal's brain: an ordinary class or, for speed, a `@compiled` `NamedTuple`.
+
+    A compiled brain keeps what all animals have in common (settings, scratch space) under a field
+    named `shared`, so that `animarium.core.trees.stack` can make a herd of it. An ordinary
+    subclass needs only `choose`.
+    """
+
+    @property
+    def genome(self) -> Any:
+        """What is inherited: an array, or a `NamedTuple` of arrays, of fixed shape."""
+
+    def birth(self, rng: Stream) -> None:
+        """Start a life from the genome alone, forgetting any earlier one."""
+
+    def choose(self, percept: Ints, allowed: Flags, rng: Stream) -> int:
+        """The index of an allowed action. Copy what you keep: the arrays are reused."""
+
+    def learn(self, outcome: Ints, reward: float, round_over: bool, rng: Stream) -> None:
+        """Take in the percept that the action led to. After a round, the next percept differs."""
+
+    def report(self, measures: Floats) -> None:
+        """At the end of a life, fill in the values that `BrainKind.measures` names."""
+
+    def randomize(self, rng: Stream) -> None:
+        """Replace the genome with a random one."""
+
+    def mutate(self, rng: Stream) -> None:
+        """Change the genome a little."""
+
+    def cross(self, other: Any, rng: Stream) -> None:
+        """Mix the genome `other` into this brain's."""

@@ -1,0 +1,70 @@
+"""The Python side of a brain: its settings, its construction, and its genome as plain data."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from animarium.brains.interface import Brain, Interface
+from animarium.core.errors import InputError
+from animarium.core.settings import Flat, Settings
+from animarium.core.trees import arrays
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+
+class BrainKind[B: Brain, S: Settings](ABC):
+    """A kind of brain. Python checks and allocates here; the brain itself only computes."""
+
+    name: str
+    summary: str
+    settings: type[S]
+
+    defaults: Flat = MappingProxyType({})
+    """The `evolution.*` values that suit this brain."""
+
+    presets: Mapping[str, Flat] = MappingProxyType({})
+    """The `brain.*` and `evolution.*` values of each preset that changes any."""
+
+    measures: tuple[str, ...] = ()
+    """The names of the values that `Brain.report` gives."""
+
+    evolves = True
+    """Whether there is a genome for evolution to work on."""
+
+    born_random = True
+    """Whether each trial that is given no genome draws one, instead of keeping the built one."""
+
+    @abstractmethod
+    def build(self, interface: Interface, settings: S) -> B:
+        """Allocate one brain."""
+
+    def dump(self, brain: B, interface: Interface) -> Any:
+        """The brain's genome as JSON data, from which `load` restores it exactly."""
+        return {name or "genes": part.tolist() for name, part in arrays(brain.genome)}
+
+    def load(self, brain: B, interface: Interface, data: Any) -> None:
+        """Set the brain's genome from untrusted data, or raise `InputError`."""
+        for path, part in arrays(brain.genome):
+            name = path or "genes"
+            try:
+                values = np.array(data[name], part.dtype)
+            except (KeyError, TypeError, ValueError, OverflowError):
+                raise InputError(f"the genome needs an array of numbers named {name!r}") from None
+            if values.shape != part.shape or not np.isfinite(values).all():
+                raise InputError(f"{name} must be finite numbers in the shape {part.shape}")
+            part[...] = values
+
+    def describe(self, brain: B, interface: Interface) -> str:
+        """The genome, for people to read."""
+        return "\n".join(f"{name or 'genes'}:\n{part}" for name, part in arrays(brain.genome))
+
+    def graph(self, brain: B, interface: Interface) -> "nx.DiGraph[Any]":
+        """The network of a brain that has been born, as it stands now."""
+        raise InputError(f"the brain {self.name} has no network to show")
+
+
+type AnyBrainKind = BrainKind[Any, Any]

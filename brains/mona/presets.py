@@ -1,0 +1,24 @@
+"""How Mona evolves: by default, and as in the paper."""
+
+from animarium.core.settings import Flat
+
+DEFAULT_GA: Flat = {
+    "evolution.generations": 300,
+    "evolution.population": 60,
+    "evolution.survivors": 15,
+    "evolution.offspring": 6,
+    "evolution.trials": 8,
+}
+
+PAPER_GA: Flat = {
+    "evolution.generations": 1000,
+    "evolution.population": 20,
+    "evolution.survivors": 10,
+    "evolution.offspring": 2,
+    "evolution.elitism": True,
+    "evolution.trials": 1,
+    "evolution.shared_trials": False,
+    "brain.min_instincts": 5,
+    "brain.max_instincts": 20,
+    "brain.replace_rate": 0.1,
+}

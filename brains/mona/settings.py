@@ -1,0 +1,23 @@
+"""Mona's settings."""
+
+from typing import Self
+
+from pydantic import model_validator
+
+from animarium.core.settings import Settings, setting
+
+MAX_INSTINCTS = 2000
+
+
+class VariationSettings(Settings):
+    """What shapes a genome and its mutation."""
+
+    min_instincts: int = setting(5, "The fewest instincts in a random genome.", 0, MAX_INSTINCTS)
+    max_instincts: int = setting(20, "The most instincts in a genome.", 1, MAX_INSTINCTS)
+    replace_rate: float = setting(0.1, "Chance that mutation replaces an instinct.", 0, 1)
+
+    @model_validator(mode="after")
+    def _ordered(self) -> Self:
+        if self.min_instincts > self.max_instincts:
+            raise ValueError("brain.min_instincts cannot be above brain.max_instincts")
+        return self

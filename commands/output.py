@@ -1,0 +1,38 @@
+"""What commands print: results on standard output, progress on standard error."""
+
+import json
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from tqdm import tqdm
+
+
+def progress(total: int, unit: str, done: int = 0) -> "tqdm[Any]":
+    """A bar that stays away for quick work, and writes seldom when it goes to a log."""
+    interval = 0.2 if sys.stderr.isatty() else 10
+    return tqdm(total=total, initial=done, unit=f" {unit}", delay=0.5, mininterval=interval)
+
+
+def print_json(data: Mapping[str, Any]) -> None:
+    print(json.dumps(data, allow_nan=False))
+
+
+def in_words(summary: Mapping[str, Any]) -> str:
+    """A summary of trials as a sentence."""
+    steps = f", {summary['mean_steps']:.1f} steps to a goal" if summary["mean_steps"] else ""
+    return (
+        f"solved {summary['solved']:.1%} of {summary['trials']:,} trials{steps}, "
+        f"score {summary['score']:.3f} (late {summary['late_score']:.3f})"
+    )
+
+
+@contextmanager
+def resumable(command: str) -> Iterator[None]:
+    """Tell the user how to go on if the work inside is cut short."""
+    try:
+        yield
+    except (KeyboardInterrupt, OSError, MemoryError) as error:
+        error.add_note(f"What was finished is saved; go on with `animarium {command}`")
+        raise

@@ -1,0 +1,24 @@
+"""The error that users are meant to read."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+_QUOTE_LIMIT = 60
+
+
+class InputError(ValueError):
+    """Something the user gave or asked for cannot be used. The message names cause and place."""
+
+
+def quote(value: object) -> str:
+    """`value` as it should appear in a message: escaped, and cut short if it is long."""
+    text = repr(value)
+    return text if len(text) <= _QUOTE_LIMIT else text[:_QUOTE_LIMIT] + "..."
+
+
+def unknown(what: str, name: object, choices: Iterable[str]) -> InputError:
+    """The error for a name that is not among `choices`."""
+    valid = list(choices)
+    near = get_close_matches(str(name)[:_QUOTE_LIMIT], valid, n=1)
+    hint = f" Did you mean {near[0]!r}?" if near else ""
+    return InputError(f"unknown {what} {quote(name)}.{hint} Choose from: {', '.join(valid)}")

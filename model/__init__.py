@@ -1,0 +1,1 @@
+"""Worlds, their Mesa models, the sense-decide-act loop, and evolution."""

@@ -1,0 +1,1 @@
+"""The genetic algorithm, for any brain in any world with one animal."""

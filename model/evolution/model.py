@@ -1,0 +1,225 @@
+"""Evolution as a Mesa model: one step is one generation."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import mesa
+import numpy as np
+
+from animarium.brains.genome_file import GenomeFile
+from animarium.brains.registry import BrainName
+from animarium.core.errors import InputError
+from animarium.core.memory import require_memory
+from animarium.core.stream import Purpose, as_seed, key, new_stream
+from animarium.core.trees import Floats, Records, assign, member, nbytes, stack, take
+from animarium.model.evolution.breeding import breed, draw
+from animarium.model.evolution.testing import Tester
+from animarium.model.registry import WorldName
+from animarium.model.setup import GenomeName, Setup, resolve
+from animarium.model.trials import plan, run_trials
+
+type Fitness = Callable[[Records, Any], float]
+"""A member's fitness, from the `TRIAL` records of its trials and from its genome."""
+
+COLUMNS = (
+    "generation",
+    "best_fitness",
+    "mean_fitness",
+    "mean_score",
+    "solved",
+    "survivors_score",
+    "survivors_solved",
+    "steps",
+)
+HELD_OUT = ("solved", "mean_steps", "score", "late_score")
+
+
+@dataclass(frozen=True)
+class Parents:
+    """A stack of genomes, the fittest first."""
+
+    genomes: Any
+    count: int
+
+
+class EvolutionModel(mesa.Model):  # type: ignore[type-arg]
+    """Truncation selection, which covers both Portegys's GA and Red'ko's (1, n).
+
+    Settings are flat keywords, such as `evolution_generations=200`. The first generation is
+    random, or bred from `genome` or from the survivors of the finished model `after`. After the
+    last, `champion` and `held_out` are set, and `running` is false.
+    """
+
+    def __init__(
+        self,
+        world: WorldName | Setup = "monkey-scrambled",
+        brain: BrainName | None = None,
+        genome: GenomeName = None,
+        preset: str | None = None,
+        *,
+        rng: Any = None,
+        fitness: Fitness | None = None,
+        after: "EvolutionModel | None" = None,
+        threads: int = 1,
+        **settings: Any,
+    ) -> None:
+        self.seed = as_seed(rng)
+        super().__init__(rng=self.seed)
+        self.setup = setup = resolve(world, brain, genome, preset, settings)
+        require_evolvable(setup)
+        self.fitness = fitness
+        self._brain, self._stream = setup.new_brain(), new_stream()
+        self._tester = Tester(setup, threads)
+        self._population = stack(self._brain.genome, setup.evolution.population)
+        self._compile_breeding()
+        self.survivors: Parents | None = None
+        if after is not None:
+            self.found(after.survivor_files())
+        elif setup.genome is not None:
+            self.found([setup.genome])
+        self.history: list[dict[str, Any]] = []
+        self.champion: GenomeFile | None = None
+        self.held_out: dict[str, Any] = {}
+        self.simulated = 0
+        self.seconds = 0.0
+        reporters = {
+            name: lambda model, name=name: model.history[-1][name]
+            for name in (*COLUMNS, *setup.brain.measures)
+        } | {
+            f"held_out_{name}": lambda model, name=name: model.held_out.get(name)
+            for name in (*HELD_OUT, *setup.brain.measures)
+        }
+        self.datacollector = mesa.DataCollector(reporters)
+
+    @property
+    def generation(self) -> int:
+        """How many generations have been tested."""
+        return len(self.history)
+
+    def step(self) -> None:
+        """Breed a generation, test it, and keep the fittest."""
+        if not self.running:
+            return
+        began = time.perf_counter()
+        self.select()
+        if self.generation >= self.setup.evolution.generations:
+            self.crown()
+        self.seconds += time.perf_counter() - began
+        self.datacollector.collect(self)
+
+    def select(self) -> None:
+        options = self.setup.evolution
+        self._breed()
+        fitness, trials, measures = self._test(
+            Parents(self._population, options.population),
+            options.trials,
+            options.shared_trials,
+            key(self.seed, Purpose.SELECTION, self.generation),
+        )
+        # Newcomers come first in the population and win ties, which lets a plateau be crossed.
+        best = np.argsort(-fitness, kind="stable")[: options.survivors]
+        self.survivors = Parents(take(self._population, best), len(best))
+        score, solved = trials["score"], trials["goals"] > 0
+        values = (
+            self.generation + 1,
+            float(fitness[best[0]]),
+            float(fitness.mean()),
+            float(score.mean()),
+            float(solved.mean()),
+            float(score[best].mean()),
+            float(solved[best].mean()),
+            int(trials["steps"].sum()),
+        )
+        own = zip(self.setup.brain.measures, measures.mean(0).tolist(), strict=True)
+        self.history.append(dict(zip(COLUMNS, values, strict=True)) | dict(own))
+
+    def crown(self) -> None:
+        """End the run: the survivors play off, and the winner meets trials that are new."""
+        options = self.setup.evolution
+        self.champion = self.best()
+        champion = resolve(self.setup, genome=self.champion)
+        results = run_trials(champion, options.held_out, self.seed, purpose=Purpose.HELD_OUT)
+        self.held_out = results.summary()
+        self.simulated += self.held_out["steps"]
+        self.running = False
+
+    def best(self) -> GenomeFile:
+        """The survivor that does best in a play-off."""
+        survivors, winner = self._tested_survivors(), 0
+        if survivors.count > 1:
+            family = key(self.seed, Purpose.PLAYOFF)
+            winner = int(
+                self._test(survivors, self.setup.evolution.playoff, True, family)[0].argmax()
+            )
+        return self._file(survivors, winner)
+
+    def survivor_files(self) -> list[GenomeFile]:
+        """The genomes of the survivors, the fittest first."""
+        return self.files(self._tested_survivors())
+
+    def files(self, parents: Parents) -> list[GenomeFile]:
+        return [self._file(parents, k) for k in range(parents.count)]
+
+    def found(self, files: Sequence[GenomeFile]) -> None:
+        """Breed the next generation from these genomes."""
+        genomes = stack(self._brain.genome, len(files))
+        for k, file in enumerate(files):
+            file.load_into(self.setup.brain, self._brain, self.setup.interface)
+            assign(member(genomes, k), self._brain.genome)
+        self.survivors = Parents(genomes, len(files))
+
+    def _tested_survivors(self) -> Parents:
+        if self.survivors is None:
+            raise InputError("there are no survivors before the first generation")
+        return self.survivors
+
+    def _file(self, parents: Parents, index: int) -> GenomeFile:
+        assign(self._brain.genome, member(parents.genomes, index))
+        return self.setup.genome_of(self._brain)
+
+    def _compile_breeding(self) -> None:
+        draw(self._brain, self._population, 0, 0, 0, self._stream)
+        breed(self._brain, self._population, 1, self._population, (0, 0, 0), 0, self._stream)
+
+    def _breed(self) -> None:
+        options, parents = self.setup.evolution, self.survivors
+        family = key(self.seed, Purpose.BREEDING, self.generation)
+        if parents is None:
+            draw(self._brain, self._population, options.population, family, 0, self._stream)
+            return
+        kept = min(parents.count, options.survivors) if options.elitism else 0
+        counts = (options.population - options.offspring - kept, options.offspring, kept)
+        state = (parents.genomes, parents.count, self._population)
+        breed(self._brain, *state, counts, family, self._stream)
+
+    def _test(
+        self, members: Parents, each: int, shared: bool, family: int
+    ) -> tuple[Floats, Records, Floats]:
+        """Each member's fitness, its row of trials, and the measures of all trials."""
+        numbers = np.arange(members.count * each)
+        trials = plan(numbers // each, family, numbers % each if shared else numbers)
+        measures = self._tester.run(members.genomes, trials)
+        self.simulated += int(trials["steps"].sum())
+        trials = trials.reshape(members.count, each)
+        if self.fitness is None:
+            fitness = trials["fitness"].mean(axis=1)
+        else:
+            own = [self.fitness(row, member(members.genomes, k)) for k, row in enumerate(trials)]
+            fitness = np.array(own, np.float64)
+        if fitness.shape != (members.count,) or not np.isfinite(fitness).all():
+            raise InputError("the fitness of each member must be one finite number")
+        return fitness, trials, measures
+
+
+def require_evolvable(setup: Setup) -> None:
+    """Refuse a setup that this GA cannot work on."""
+    if not setup.world.solitary:
+        name = setup.world.name
+        raise InputError(f"evolution goes on inside {name} by itself: use `animarium run {name}`")
+    if not setup.brain.evolves:
+        raise InputError(f"the brain {setup.brain.name} has no genome to evolve")
+    options = setup.evolution
+    needed = nbytes(setup.new_brain().genome) * (options.population + 3 * options.survivors)
+    require_memory(needed, f"a population of {options.population:,}")

@@ -1,0 +1,38 @@
+"""The settings of the genetic algorithm. Each brain supplies the values that suit it."""
+
+from typing import Self
+
+from pydantic import model_validator
+
+from animarium.core.settings import Settings, setting
+
+
+class EvolutionSettings(Settings):
+    generations: int = setting(100, "How many generations to run.", 1, 1_000_000)
+    population: int = setting(40, "Members tested in each generation.", 2, 100_000)
+    survivors: int = setting(10, "The fittest members, who breed.", 1, 100_000)
+    elitism: bool = setting(True, "Survivors stay in the population and are tested again.")
+    offspring: int = setting(0, "Children of two survivors; the rest are mutants.", 0, 100_000)
+    trials: int = setting(4, "Trials for each member in each generation.", 1, 10_000)
+    shared_trials: bool = setting(True, "All members of a generation meet the same trials.")
+    playoff: int = setting(
+        100, "New trials on which the last survivors compete to be champion.", 1, 100_000
+    )
+    held_out: int = setting(
+        1000, "Trials, unseen by any selection, that measure the champion.", 1, 1_000_000
+    )
+
+    @model_validator(mode="after")
+    def _fits(self) -> Self:
+        kept = self.survivors if self.elitism else 0
+        if self.survivors > self.population or kept + self.offspring > self.population:
+            raise ValueError(
+                f"evolution.population ({self.population}) has no room for evolution.survivors "
+                f"({self.survivors}) and evolution.offspring ({self.offspring})"
+            )
+        if max(self.population * self.trials, self.survivors * self.playoff) > 2_000_000:
+            raise ValueError(
+                "evolution.population times evolution.trials, and evolution.survivors times "
+                "evolution.playoff, are each limited to 2,000,000"
+            )
+        return self

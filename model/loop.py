@@ -1,0 +1,144 @@
+"""The one sense-decide-act loop, for any world and any brain, compiled or not."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from animarium.brains.interface import Brain
+from animarium.core.errors import InputError
+from animarium.core.jit import function, kernel
+from animarium.core.stream import Stream
+from animarium.core.trees import Flags, Floats, Ints, Record, Records, assign, layout, member
+from animarium.model.world import Effect, World
+
+TRIAL = layout(
+    # Given: whose genome lives, and which random streams it meets.
+    member=np.int64,
+    key=np.int64,
+    number=np.int64,
+    # Found.
+    steps=np.int64,
+    goals=np.int64,
+    goal_steps=np.int64,  # the steps up to the last goal reached
+    reward=np.float64,
+    score=np.float64,
+    late_score=np.float64,
+    fitness=np.float64,
+)
+
+STEP = layout(
+    trial=np.int64,
+    step=np.int64,
+    x=np.int64,
+    y=np.int64,
+    action=np.int64,
+    reward=np.float64,
+    goal=np.bool_,
+    round_over=np.bool_,
+)
+
+CURSOR = layout(trial=np.int64, born=np.bool_)
+
+
+class Life(NamedTuple):
+    """Where the loop stands, so that it can stop after any step and go on later."""
+
+    length: int
+    cursor: Record
+    whole: Record  # a SPAN
+    late: Record  # a SPAN of the last tenth
+    percept: Ints
+    allowed: Flags
+    world_rng: Stream
+    brain_rng: Stream
+
+
+class Log(NamedTuple):
+    """Room for the first steps of a call: a `STEP` each, and the percept acted on."""
+
+    steps: Records
+    percepts: Ints
+
+
+@kernel
+def live(
+    world: World,
+    brain: Brain,
+    genomes: Any,
+    trials: Records,
+    measures: Floats,
+    life: Life,
+    log: Log,
+    budget: int,
+) -> int:
+    """Carry `trials` forward by at most `budget` steps, and return how many were made."""
+    cursor, percept, allowed = life.cursor, life.percept, life.allowed
+    whole, late = life.whole, life.late
+    late_start = life.length - max(1, life.length // 10)
+    made = 0
+    while cursor.trial < len(trials):
+        trial = trials[cursor.trial]
+        if not cursor.born:
+            life.world_rng.restart(trial.key, 2 * trial.number)
+            life.brain_rng.restart(trial.key, 2 * trial.number + 1)
+            world.reset(life.world_rng)
+            assign(brain.genome, member(genomes, trial.member))
+            brain.birth(life.brain_rng)
+            _clear(whole)
+            _clear(late)
+            cursor.born = True
+        world.sense(percept, allowed)
+
+        while cursor.born:
+            if made == budget:
+                return made
+            action = brain.choose(percept, allowed, life.brain_rng)
+            if not (0 <= action < len(allowed) and allowed[action]):
+                raise InputError("the brain chose an action that the world does not allow")
+            if made < len(log.steps):
+                log.steps[made].x, log.steps[made].y = world.position()
+                assign(log.percepts[made], percept)
+            effect = world.act(action, life.world_rng)
+            world.sense(percept, allowed)
+            brain.learn(percept, effect.reward, effect.round_over, life.brain_rng)
+            if effect.round_over:
+                world.next_round(life.world_rng)
+                world.sense(percept, allowed)
+
+            _count(whole, effect)
+            if whole.steps > late_start:
+                _count(late, effect)
+            if effect.goal:
+                trial.goal_steps = whole.steps
+            if made < len(log.steps):
+                _note(log.steps[made], trial.number, whole.steps, action, effect)
+            made += 1
+            cursor.born = not effect.trial_over and whole.steps < life.length
+
+        trial.steps, trial.goals, trial.reward = whole.steps, whole.goals, whole.reward
+        trial.score = world.score(whole)
+        trial.late_score = world.score(late) if late.steps else trial.score
+        trial.fitness = world.fitness(whole)
+        brain.report(measures[cursor.trial])
+        cursor.trial += 1
+    return made
+
+
+@function
+def _clear(span: Record) -> None:
+    span.steps = span.goals = span.rounds = 0
+    span.reward = 0.0
+
+
+@function
+def _count(span: Record, effect: Effect) -> None:
+    span.steps += 1
+    span.reward += effect.reward
+    span.goals += effect.goal
+    span.rounds += effect.round_over
+
+
+@function
+def _note(row: Record, trial: int, step: int, action: int, effect: Effect) -> None:
+    row.trial, row.step, row.action = trial, step, action
+    row.reward, row.goal, row.round_over = effect.reward, effect.goal, effect.round_over

@@ -1,0 +1,38 @@
+"""Worlds by name."""
+
+import functools
+from pathlib import Path
+
+from animarium.core import plugins
+from animarium.core.errors import unknown
+from animarium.core.files import read_text
+from animarium.core.settings import Flat
+from animarium.model import maps
+from animarium.model.world import AnyWorldKind, WorldKind
+
+type WorldName = str | Path | type | AnyWorldKind
+
+
+@functools.cache
+def worlds() -> dict[str, AnyWorldKind]:
+    """The built-in worlds."""
+    return {kind.name: kind for kind in plugins.discover("animarium.model.worlds")}
+
+
+def find_world(name: WorldName) -> tuple[AnyWorldKind, Flat]:
+    """The kind for a name or a map file, and the settings that the name implies."""
+    if isinstance(name, WorldKind):
+        return name, {}
+    if isinstance(name, str) and name.lower() in worlds():
+        return worlds()[name.lower()], {}
+    path = Path(str(name))
+    if not (path.suffix or path.exists()):
+        raise unknown("world", str(name), [*worlds(), "module:Name", "the path of a map file"])
+    text = read_text(path)
+    return world_of_map(text), {"world.map": text}
+
+
+def world_of_map(text: str) -> AnyWorldKind:
+    """The kind in whose symbols `text` is drawn."""
+    readers = [kind for kind in worlds().values() if kind.map_symbols]
+    return max(readers, key=lambda kind: maps.resemblance(text, kind.map_symbols))

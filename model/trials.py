@@ -1,0 +1,155 @@
+"""Running trials from Python, and summing them up."""
+
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from animarium.core.errors import InputError
+from animarium.core.stream import Purpose, key, new_stream
+from animarium.core.trees import Floats, Ints, Records, nbytes, record, stack
+from animarium.model.evolution.breeding import draw
+from animarium.model.loop import CURSOR, STEP, TRIAL, Life, Log, live
+from animarium.model.setup import Setup
+from animarium.model.world import SPAN
+
+MAX_TRIALS = 10_000_000
+_CALL_SECONDS = 0.2  # short enough for Ctrl-C and progress to feel immediate
+_BATCH_BYTES = 2**24
+
+
+def plan(members: Ints | int, family: int, numbers: Ints) -> Records:
+    """Trials in which each genome in `members` meets the streams of the number beside it."""
+    trials = np.zeros(len(numbers), TRIAL)
+    trials["member"], trials["key"], trials["number"] = members, family, numbers
+    return trials
+
+
+class Arena:
+    """One world and one brain, through which trials pass in turn. Not for two threads at once."""
+
+    def __init__(self, setup: Setup, log: int = 0) -> None:
+        interface = setup.interface
+        self.setup = setup
+        self.world = setup.new_world()
+        self.brain = setup.new_brain()
+        self.life = Life(
+            setup.world_settings.steps,
+            record(CURSOR),
+            record(SPAN),
+            record(SPAN),
+            np.zeros(len(interface.senses), np.int64),
+            np.zeros(len(interface.actions), np.bool_),
+            new_stream(),
+            new_stream(),
+        )
+        self.log = Log(np.zeros(log, STEP), np.zeros((log, len(interface.senses)), np.int64))
+        self._given = stack(self.brain.genome, 1)
+        self._budget = 1000
+        self.start(self._given, np.zeros(0, TRIAL))
+
+    def start(self, genomes: Any, trials: Records) -> None:
+        """Line up `trials`, which are filled in as they end."""
+        self.genomes, self.trials = genomes, trials
+        self.measures: Floats = np.zeros((len(trials), len(self.setup.brain.measures)))
+        self.life.cursor.trial, self.life.cursor.born = 0, False
+
+    def start_own(self, seed: int, first: int, count: int, purpose: Purpose) -> None:
+        """Line up trials of the setup's genome or, if it has none, of as many newborns."""
+        numbers = np.arange(first, first + count)
+        if self.setup.genome is not None or not self.setup.brain.born_random:
+            self.start(self._given, plan(0, key(seed, purpose), numbers))
+            return
+        genomes = stack(self.brain.genome, count)
+        draw(self.brain, genomes, count, key(seed, Purpose.NEWBORN), first, self.life.brain_rng)
+        self.start(genomes, plan(numbers - first, key(seed, purpose), numbers))
+
+    @property
+    def finished(self) -> bool:
+        return bool(self.life.cursor.trial >= len(self.trials))
+
+    def advance(self, steps: int) -> int:
+        """Make at most so many steps in one call, and return how many were made."""
+        state = (self.genomes, self.trials, self.measures, self.life, self.log)
+        return live(self.world, self.brain, *state, steps)
+
+    def calls(self, steps: int = 2**62) -> Iterator[int]:
+        """Make at most so many steps in short calls, yielding the steps of each."""
+        while steps > 0 and not self.finished:
+            began = time.perf_counter()
+            made = self.advance(min(steps, self._budget, len(self.log.steps) or steps))
+            if made >= self._budget:
+                pace = _CALL_SECONDS / max(time.perf_counter() - began, 1e-9)
+                self._budget = max(1, int(made * min(pace, 8.0)))
+            steps -= made
+            yield made
+
+
+@dataclass(frozen=True)
+class Results:
+    """Finished trials: a `TRIAL` record each, and the brain's own measures by name."""
+
+    trials: Records
+    measures: dict[str, Floats]
+    seconds: float
+
+    def summary(self) -> dict[str, Any]:
+        """What `run --json` prints."""
+        trials = self.trials
+        goals = int(trials["goals"].sum())
+        return {
+            "trials": len(trials),
+            "solved": float((trials["goals"] > 0).mean()),
+            "mean_steps": int(trials["goal_steps"].sum()) / goals if goals else None,
+            "score": float(trials["score"].mean()),
+            "late_score": float(trials["late_score"].mean()),
+            **{name: float(values.mean()) for name, values in self.measures.items()},
+            "steps": int(trials["steps"].sum()),
+            "seconds": self.seconds,
+        }
+
+    def columns(self) -> dict[str, Any]:
+        """A table with a row for each trial, as `pandas.DataFrame` takes it."""
+        found = ("steps", "goals", "reward", "score", "late_score", "fitness")
+        return {
+            "trial": self.trials["number"],
+            "solved": self.trials["goals"] > 0,
+            **{name: self.trials[name] for name in found},
+            **self.measures,
+        }
+
+
+def run_trials(
+    setup: Setup,
+    trials: int,
+    seed: int = 0,
+    *,
+    purpose: Purpose = Purpose.TRIALS,
+    on_steps: Callable[[Log], None] | None = None,
+    on_progress: Callable[[int], object] | None = None,
+) -> Results:
+    """Run trials, each one life of one new brain.
+
+    `on_steps` is shown every step, a batch at a time; `on_progress`, how many trials have ended.
+    """
+    if not 1 <= trials <= MAX_TRIALS:
+        raise InputError(f"the number of trials must be from 1 to {MAX_TRIALS:,}, not {trials}")
+    arena = Arena(setup, log=2**15 if on_steps else 0)
+    arena.start_own(seed, 0, 1, purpose)
+    arena.advance(0)  # compiles, which the clock must not see
+    batch = max(1, _BATCH_BYTES // (nbytes(arena.brain.genome) + TRIAL.itemsize))
+    done = np.zeros(trials, TRIAL)
+    measures = np.zeros((trials, len(setup.brain.measures)))
+    began = time.perf_counter()
+    for first in range(0, trials, batch):
+        arena.start_own(seed, first, min(batch, trials - first), purpose)
+        for made in arena.calls():
+            if on_steps:
+                on_steps(Log(arena.log.steps[:made], arena.log.percepts[:made]))
+            if on_progress:
+                on_progress(first + int(arena.life.cursor.trial))
+        done[first : first + batch], measures[first : first + batch] = arena.trials, arena.measures
+    named = dict(zip(setup.brain.measures, measures.T, strict=True))
+    return Results(done, named, time.perf_counter() - began)

@@ -1,0 +1,105 @@
+"""What the loop asks of a world, and the Python side that builds one."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+
+import numpy as np
+
+from animarium.brains.interface import Interface
+from animarium.core.settings import Flat, Settings, setting
+from animarium.core.stream import Stream
+from animarium.core.trees import Flags, Ints, Record, layout
+
+if TYPE_CHECKING:
+    import mesa
+
+MAX_STEPS = 10**9
+
+SPAN = layout(steps=np.int64, reward=np.float64, goals=np.int64, rounds=np.int64)
+"""What happened over a stretch of a life. The loop keeps these, and the world scores them."""
+
+
+class Effect(NamedTuple):
+    """What an action brought."""
+
+    reward: float = 0.0
+    goal: bool = False
+    round_over: bool = False
+    trial_over: bool = False
+
+
+class World(Protocol):
+    """The rules for one animal: an ordinary class or, for speed, a `@compiled` `NamedTuple`."""
+
+    def reset(self, rng: Stream) -> None:
+        """Start a trial, forgetting any earlier one."""
+
+    def sense(self, percept: Ints, allowed: Flags) -> None:
+        """Fill in both arrays and change nothing else: draw any noise in `act`."""
+
+    def act(self, action: int, rng: Stream) -> Effect:
+        """Carry out an allowed action."""
+
+    def next_round(self, rng: Stream) -> None:
+        """Send the animal home, once it has sensed the outcome of a round's last action."""
+
+    def position(self) -> tuple[int, int]:
+        """The animal's column and row."""
+        return 0, 0
+
+    def score(self, span: Record) -> float:
+        """How well a stretch of life that ends now went, 1 at best. `span` is a `SPAN`."""
+        return float(span.reward / span.steps)
+
+    def fitness(self, span: Record) -> float:
+        """What evolution selects on, for the whole life."""
+        return self.score(span)
+
+
+class WorldSettings(Settings):
+    """What every world declares."""
+
+    steps: int = setting(200, "The length of a trial.", 1, MAX_STEPS)
+
+
+class WorldKind[W: World, S: WorldSettings](ABC):
+    """A named world. Python checks and allocates here; the world itself only computes."""
+
+    name: str
+    summary: str
+    settings: type[S]
+
+    defaults: Flat = MappingProxyType({})
+    """The `world.*` values that make this world, and the `evolution.*` values that suit it."""
+
+    suggestions: Mapping[str, Flat] = MappingProxyType({})
+    """For a brain's name, the `brain.*` and `evolution.*` values that suit it here."""
+
+    presets: Mapping[str, Flat] = MappingProxyType({})
+    """The `world.*` values of each preset that changes any."""
+
+    map_symbols = ""
+    """Set on the one kind that a map file drawn in these symbols stands for, as `world.map`."""
+
+    trials = 1000
+    """How many trials `run` makes unless told."""
+
+    solitary = True
+    """False for a world of many animals, which has its own loop and no outer evolution."""
+
+    @abstractmethod
+    def interface(self, settings: S) -> Interface:
+        """The senses, the actions and what is sought."""
+
+    @abstractmethod
+    def build(self, settings: S) -> W:
+        """Allocate one world, or raise `InputError`."""
+
+    @abstractmethod
+    def model(self) -> "type[mesa.Model[Any, Any]]":
+        """The Mesa model, which takes a `Setup` and `rng`."""
+
+
+type AnyWorldKind = WorldKind[Any, Any]

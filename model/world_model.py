@@ -1,0 +1,164 @@
+"""The Mesa model of a world with one animal."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+import mesa
+from mesa.discrete_space import CellAgent, OrthogonalMooreGrid
+
+from animarium.agents.animat import Animat
+from animarium.brains.registry import BrainName
+from animarium.core.errors import InputError
+from animarium.core.jit import fast
+from animarium.core.stream import Purpose, as_seed
+from animarium.model.registry import WorldName
+from animarium.model.setup import GenomeName, Setup, resolve
+from animarium.model.trials import Arena
+
+type Position = tuple[int, int]
+type Reporters = Mapping[str, Any] | None
+
+
+class WorldModel(mesa.Model):  # type: ignore[type-arg]
+    """One trial. With the same seed it is trial number `trial` of `run`, step for step.
+
+    Settings are flat keywords, such as `world_steps=400` or `brain_avoidance=False`. Cells are
+    `(x, y)`, with y growing downwards as in a map file. The rules work on arrays; subclasses keep
+    the agents in step with them through `populate`, `read_agents` and `write_agents`.
+    """
+
+    default_world = ""
+    _stride = 1
+    animat: Animat
+    grid: OrthogonalMooreGrid[Any]
+
+    def __init__(
+        self,
+        world: WorldName | Setup | None = None,
+        brain: BrainName | None = None,
+        genome: GenomeName = None,
+        preset: str | None = None,
+        *,
+        rng: Any = None,
+        trial: int = 0,
+        model_reporters: Reporters = None,
+        agent_reporters: Reporters = None,
+        **settings: Any,
+    ) -> None:
+        self.seed = as_seed(rng)
+        super().__init__(rng=self.seed)
+        self.setup = resolve(world or self.default_world, brain, genome, preset, settings)
+        needed = self.setup.world.model()
+        if not isinstance(self, needed):
+            raise InputError(f"the world {self.setup.world.name} needs a {needed.__name__}")
+        self.arena = Arena(self.setup, log=1024)
+        self.arena.start_own(self.seed, trial, 1, Purpose.TRIALS)
+        self.arena.advance(0)
+        self.world: Any = self.arena.world
+        self._rules = fast(self.arena.world)
+        self.populate()
+        self.write_agents()
+        own = {name: name for name in ("tick", "goals", "reward", "score")}
+        self._watched = bool(model_reporters or agent_reporters)
+        self.datacollector = mesa.DataCollector({**own, **(model_reporters or {})}, agent_reporters)
+        self.datacollector.collect(self)
+
+    @property
+    def tick(self) -> int:
+        """How many steps the animal has lived."""
+        return int(self.arena.life.whole["steps"])
+
+    @property
+    def goals(self) -> int:
+        return int(self.arena.life.whole["goals"])
+
+    @property
+    def reward(self) -> float:
+        return float(self.arena.life.whole["reward"])
+
+    @property
+    def score(self) -> float:
+        """The world's measure of the life so far."""
+        return float(self._rules.score(self.arena.life.whole)) if self.tick else 0.0
+
+    def step(self) -> None:
+        """Step the user's own agents, then let the animal sense, decide and act once."""
+        ticks, self._stride = self._stride, 1
+        if not self.running:
+            return
+        for cls in self._active_types():
+            self.agents_by_type[cls].shuffle_do("step")
+        if self.animat.cell is None:
+            raise InputError("the animal is in no cell, so the trial cannot go on")
+        self.read_agents()
+        self._live(ticks)
+        self.write_agents()
+        self.datacollector.collect(self)
+
+    def advance(self, ticks: int | None = None) -> None:
+        """Live so many ticks, or to the end, with the same result as calling `step`.
+
+        To Mesa this is one long step, run in compiled calls and collected once, unless the user's
+        own agents, reporters, events or `step` need every tick.
+        """
+        left = self.arena.life.length if ticks is None else ticks
+        while self.running and left > 0:
+            self._stride = 1 if self._needs_every_tick() else left
+            left -= self._stride
+            self.step()
+
+    def _needs_every_tick(self) -> bool:
+        own_step = type(self).step is not WorldModel.step
+        own_events = len(self._event_list) > 1
+        return self._watched or own_step or own_events or bool(self._active_types())
+
+    def _active_types(self) -> list[type]:
+        by_type = self.agents_by_type
+        return [cls for cls in by_type if cls.step is not mesa.Agent.step and len(by_type[cls])]
+
+    def _live(self, ticks: int) -> None:
+        arena, animat, interface = self.arena, self.animat, self.setup.interface
+        *_, last = arena.calls(ticks)
+        self.running = not arena.finished
+        row = arena.log.steps[last - 1]
+        animat.percept = interface.words(arena.log.percepts[last - 1])
+        animat.action, animat.reward = interface.actions[row["action"]], float(row["reward"])
+
+    def populate(self) -> None:
+        """Make the grid and the animal."""
+        raise NotImplementedError
+
+    def read_agents(self) -> None:
+        """Bring the arrays up to date with whatever was done to the agents through Mesa."""
+
+    def write_agents(self) -> None:
+        """Bring the agents up to date with the arrays."""
+
+    def make_grid(self, width: int, height: int) -> None:
+        self.grid = OrthogonalMooreGrid((width, height), torus=False, random=self.random)
+
+    def agents_of[A](self, cls: type[A]) -> list[A]:
+        """The agents of a class and of its subclasses."""
+        found = self.agents_by_type.items()
+        return [agent for kind, agents in found if issubclass(kind, cls) for agent in agents]
+
+    def arrange[A: CellAgent](
+        self, agents: Iterable[A], positions: Iterable[Position], make: Callable[[], A]
+    ) -> list[A]:
+        """Put an agent on each position, moving as few as possible. Returns those left over."""
+        vacant = dict.fromkeys(positions)
+        spare = []
+        for agent in agents:
+            if agent.cell is not None and agent.cell.coordinate in vacant:
+                del vacant[position(agent)]
+            else:
+                spare.append(agent)
+        for place in vacant:
+            (spare.pop() if spare else make()).cell = self.grid[place]
+        return spare
+
+
+def position(agent: Any) -> Position:
+    """The column and row of an agent that is in a cell."""
+    x, y = agent.cell.coordinate
+    return x, y

@@ -1,0 +1,137 @@
+"""Evolve, teach and look inside small goal-seeking brains."""
+
+import argparse
+import importlib
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, NoReturn
+
+from animarium.core.errors import InputError
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"animarium: {message}. See `{self.prog} --help`\n")
+
+
+def _whole(low: int, high: int) -> Callable[[str], int]:
+    def read(text: str) -> int:
+        digits = text.strip().replace("_", "")
+        if not (digits.isdecimal() and len(digits) < 20 and low <= int(digits) <= high):
+            raise argparse.ArgumentTypeError(
+                f"{text!r} is not a whole number from {low} to {high:,}"
+            )
+        return int(digits)
+
+    return read
+
+
+def _assignment(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"expected KEY=VALUE, such as world.steps=400: {text!r}")
+    return name, value.strip()
+
+
+def _count(high: int, help: str) -> dict[str, Any]:
+    return {"type": _whole(1, high), "metavar": "N", "help": help}
+
+
+_ARGUMENTS: dict[str, dict[str, Any]] = {
+    "world": {"help": "a name from `animarium list`, a map file, or module:Name"},
+    "folder": {"type": Path, "metavar": "DIR", "help": "the folder of a run"},
+    "file": {"type": Path},
+    "names": {"nargs": "*", "metavar": "NAME", "help": "only these (default: all)"},
+    "--world": {
+        "metavar": "W",
+        "help": "the world, where the file does not tell or is not trusted",
+    },
+    "--brain": {"metavar": "B", "help": "mona (default), fs, q-learning, random, or module:Name"},
+    "--genome": {"type": Path, "metavar": "FILE", "help": "a saved genome or an instinct file"},
+    "--preset": {"metavar": "P", "help": "default, or paper for the papers' own values"},
+    "--trials": _count(10**7, "lives to run, each of a new brain (default: set by the world)"),
+    "--generations": _count(10**6, "short for --set evolution.generations=N"),
+    "--runs": _count(10_000, "independent runs, with seeds S, S+1, ... (default: 1)"),
+    "--workers": _count(1024, "cores to use (default: all); results do not depend on it"),
+    "--port": {**_count(65535, "the port to listen on (default: 8765)"), "default": 8765},
+    "--seed": {"type": _whole(0, 2**62), "default": 0, "metavar": "S", "help": "default: 0"},
+    "--set": {
+        "type": _assignment,
+        "action": "append",
+        "default": [],
+        "metavar": "KEY=VALUE",
+        "help": "change a setting from `animarium list`; may be repeated",
+    },
+    "--from": {
+        "type": Path,
+        "dest": "earlier",
+        "metavar": "DIR",
+        "help": "breed from that run's survivors",
+    },
+    "--out": {"type": Path, "metavar": "DIR", "help": "the folder for the results"},
+    "--scheduler": {"metavar": "ADDRESS", "help": "run on the Dask cluster at this address"},
+    "--trace": {"action": "store_true", "help": "also write a CSV row for every step"},
+    "--json": {"action": "store_true", "help": "print the result as one JSON object"},
+    "--no-open": {"action": "store_true", "help": "do not open a browser"},
+}
+
+_SETUP = "world --brain --genome --preset --seed --set"
+_COMMANDS = {
+    "run": ("run trials and print how they went", f"{_SETUP} --trials --out --trace --json"),
+    "evolve": (
+        "evolve a brain, and save the run in a new folder",
+        f"{_SETUP} --generations --runs --workers --from --out --json",
+    ),
+    "resume": ("finish an interrupted run", "folder --workers --world --brain --json"),
+    "study": (
+        "run the sweep in a TOML file, or finish it",
+        "file --out --workers --scheduler --world --brain",
+    ),
+    "reproduce": ("repeat the papers' experiments and write a report", "names --out --workers"),
+    "show": ("print a genome for people to read", "file --world --brain"),
+    "list": ("list worlds, brains and their settings", "names"),
+    "app": ("open the laboratory in a browser", "--port --no-open"),
+}
+
+
+def parser() -> argparse.ArgumentParser:
+    top = _Parser(prog="animarium", description=__doc__)
+    commands = top.add_subparsers(dest="command", metavar="COMMAND")
+    for name, (summary, arguments) in _COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary)
+        for argument in arguments.split():
+            command.add_argument(argument, **_ARGUMENTS[argument])
+    return top
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run one command. Its module is imported only now, which keeps `--help` quick."""
+    top = parser()
+    args = top.parse_args(argv)
+    if args.command is None:
+        top.print_help()
+        return 0
+    try:
+        importlib.import_module(f"animarium.commands.{args.command}").main(args)
+    except InputError as error:
+        return _fail(str(error), error, 2)
+    except BrokenPipeError:
+        return 141
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        return _fail(f"{place}{error.strerror or error}", error, 1)
+    except MemoryError as error:
+        return _fail("out of memory", error, 1)
+    except KeyboardInterrupt as error:
+        return _fail("interrupted", error, 130)
+    return 0
+
+
+def _fail(message: str, error: BaseException, status: int) -> int:
+    print(". ".join([f"animarium: {message}", *getattr(error, "__notes__", [])]), file=sys.stderr)
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,1 @@
+"""Parameter studies, and the experiments of the two papers."""

@@ -1,0 +1,1 @@
+"""Pictures of worlds and brains, plots, and the Solara app."""
