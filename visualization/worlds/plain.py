@@ -1,0 +1,42 @@
+"""The picture of a world that has none of its own: where the animal is, and what it senses."""
+
+import numpy as np
+
+from animarium.core.jit import fast
+from animarium.visualization.shapes import (
+    FAINT,
+    MUTED,
+    PAPER,
+    Picture,
+    ellipse,
+    placed,
+    rect,
+    shorten,
+    text,
+)
+from animarium.visualization.worlds.scene import CELL, Scene, Window
+
+_ANIMAL = "#0072b2"
+_MOST_SENSES, _LINE, _MIN_WIDTH = 8, 20, 320
+
+
+def draw(scene: Scene) -> Picture:
+    interface = scene.setup.interface
+    percept = np.zeros(len(interface.senses), np.int64)
+    fast(scene.world).sense(percept, np.zeros(len(interface.actions), np.bool_))
+    at = scene.trail[-1]
+    window = Window.around(at, *scene.reach)
+    board = [
+        *window.grid(FAINT),
+        *window.trail(scene.trail, _ANIMAL),
+        ellipse(*window.centre(*at), 13, 13, _ANIMAL, PAPER, 2),
+    ]
+    width, top = max(window.columns * CELL + 16, _MIN_WIDTH), window.rows * CELL + 30
+    senses = list(zip(interface.senses, interface.words(percept), strict=True))[:_MOST_SENSES]
+    height = top + len(senses) * _LINE
+    shapes = [rect(0, 0, width, height, PAPER)]
+    shapes += placed(board, (width - window.columns * CELL) / 2, 8)
+    for k, (sense, value) in enumerate(senses):
+        shapes.append(text(width / 2 - 6, top + k * _LINE, shorten(sense, 20), 14, MUTED, "end"))
+        shapes.append(text(width / 2 + 6, top + k * _LINE, shorten(value, 20), 14))
+    return Picture(width, height, shapes, f"The animal in column {at[0]}, row {at[1]}")
