@@ -89,6 +89,10 @@ _COMMANDS = {
         "file --out --workers --scheduler --world --brain",
     ),
     "reproduce": ("repeat the papers' experiments and write a report", "names --out --workers"),
+    "shortest": (
+        "find the shortest solutions of a monkey world by search",
+        "world --trials --seed --set --json",
+    ),
     "show": ("print a genome for people to read", "file --world --brain"),
     "list": ("list worlds, brains and their settings", "names"),
     "app": ("open the laboratory in a browser", "--port --no-open"),

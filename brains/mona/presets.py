@@ -21,4 +21,7 @@ PAPER_GA: Flat = {
     "brain.min_instincts": 5,
     "brain.max_instincts": 20,
     "brain.replace_rate": 0.1,
+    "brain.tweak_rate": 0.0,
+    "brain.add_rate": 0.0,
+    "brain.drop_rate": 0.0,
 }

@@ -12,9 +12,12 @@ MAX_INSTINCTS = 2000
 class VariationSettings(Settings):
     """What shapes a genome and its mutation."""
 
-    min_instincts: int = setting(5, "The fewest instincts in a random genome.", 0, MAX_INSTINCTS)
-    max_instincts: int = setting(20, "The most instincts in a genome.", 1, MAX_INSTINCTS)
-    replace_rate: float = setting(0.1, "Chance that mutation replaces an instinct.", 0, 1)
+    min_instincts: int = setting(20, "The fewest instincts in a random genome.", 0, MAX_INSTINCTS)
+    max_instincts: int = setting(30, "The most instincts in a genome.", 1, MAX_INSTINCTS)
+    replace_rate: float = setting(0.02, "Chance that mutation replaces each instinct.", 0, 1)
+    tweak_rate: float = setting(0.1, "Chance that it changes one field of each instinct.", 0, 1)
+    add_rate: float = setting(0.3, "Chance that it adds an instinct, new or a changed copy.", 0, 1)
+    drop_rate: float = setting(0.2, "Chance that it drops an instinct.", 0, 1)
 
     @model_validator(mode="after")
     def _ordered(self) -> Self:

@@ -46,19 +46,69 @@ def randomize(genome: Records, senses: Senses, actions: int, options: Record, rn
 
 @function
 def mutate(genome: Records, senses: Senses, actions: int, options: Record, rng: Stream) -> None:
-    for k in range(len(genome)):
-        if genome[k].responses and rng.chance(options.replace_rate):
-            random_instinct(genome[k], senses, actions, rng)
+    """Replace whole instincts, as in the paper; then add, drop and tweak some, which it does not."""
+    count = 0
+    while count < len(genome) and genome[count].responses:
+        if rng.chance(options.replace_rate):
+            random_instinct(genome[count], senses, actions, rng)
+        count += 1
+    if count > options.min_instincts and rng.chance(options.drop_rate):
+        count -= 1
+        for k in range(rng.below(count + 1), count):
+            genome[k] = genome[k + 1]
+        genome[count].responses = 0
+    if count < len(genome) and rng.chance(options.add_rate):
+        if count and rng.chance(0.5):
+            genome[count] = genome[rng.below(count)]
+            tweak(genome[count], senses, actions, rng)
+        else:
+            random_instinct(genome[count], senses, actions, rng)
+        count += 1
+    for k in range(count):
+        if rng.chance(options.tweak_rate):
+            tweak(genome[k], senses, actions, rng)
+
+
+@function
+def tweak(instinct: Record, senses: Senses, actions: int, rng: Stream) -> None:
+    """Change a single field. Stimuli have the most parts, so they are picked most often."""
+    field = rng.below(10)
+    if field == 0:
+        instinct.responses = 3 - instinct.responses
+        # A file does not hold the unused events, so they must never come back into use.
+        instinct.stimulus[2] = random_pattern(senses, rng)
+        instinct.response[1] = rng.below(actions)
+    elif field == 1:
+        instinct.response[rng.below(instinct.responses)] = rng.below(actions)
+    elif field == 2:
+        instinct.need_index = 1 + rng.below(NEEDS - 1)
+    elif field == 3:
+        instinct.need_value = nudge(instinct.need_value, 1.0, rng)
+    elif field == 4:
+        instinct.need_frequency = rng.below(MAX_FREQUENCY + 1)
+    elif field == 5:
+        instinct.need_duration = rng.below(MAX_DURATION + 1)
+    elif field == 6:
+        instinct.goal_value = nudge(instinct.goal_value, -MAX_NEED, rng)
+    else:
+        event, sense = rng.below(instinct.responses + 1), rng.below(len(senses.sizes))
+        value = ANY + rng.below(senses.sizes[sense] + 1)
+        pattern = senses.with_value(instinct.stimulus[event], sense, value)
+        if pattern:
+            instinct.stimulus[event] = pattern
+
+
+@function
+def nudge(value: float, low: float, rng: Stream) -> float:
+    """Half the time a number near `value`, else any from `low` up to the greatest need."""
+    if rng.chance(0.5):
+        return rng.between(low, MAX_NEED)
+    return min(max(value * rng.between(0.5, 1.5), low), MAX_NEED)
 
 
 @function
 def cross(genome: Records, other: Records, rng: Stream) -> None:
-    """Take each position from either parent, and close the gaps that a shorter one leaves."""
-    count = 0
+    """Take each position from either parent, or from the longer if only that one has it."""
     for k in range(len(genome)):
-        chosen = other[k] if rng.chance(0.5) else genome[k]
-        if chosen.responses:
-            genome[count] = chosen
-            count += 1
-    for k in range(count, len(genome)):
-        genome[k].responses = 0
+        if other[k].responses and (rng.chance(0.5) or not genome[k].responses):
+            genome[k] = other[k]

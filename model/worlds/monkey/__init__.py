@@ -1,36 +1,63 @@
 """Monkey and Bananas: stack the boxes against the wall, and climb them."""
 
+import functools
+
 from animarium.brains.interface import Interface
+from animarium.core.errors import InputError
+from animarium.core.jit import fast
 from animarium.core.settings import Flat, setting
+from animarium.core.stream import new_stream
 from animarium.core.trees import record
+from animarium.model.maps import MAX_SIDE
 from animarium.model.world import WorldKind, WorldSettings
-from animarium.model.worlds.monkey.layouts import PAPER_MAP, SYMBOLS, read_layout
+from animarium.model.worlds.monkey.layouts import PAPER_MAP, SIX_BOX_MAP, SYMBOLS, read_layout
 from animarium.model.worlds.monkey.model import MonkeyModel
 from animarium.model.worlds.monkey.rules import INTERFACE, MONKEY, MonkeyWorld
+from animarium.model.worlds.monkey.search import UNREACHABLE, shortest_solution
+
+_CHECK_WORK = 2**25  # cells visited while checking a map: a fraction of a second
 
 
 class MonkeySettings(WorldSettings):
     map: str = setting(PAPER_MAP, "The text of the map.")
     scrambled: bool = setting(False, "Scatter the boxes and the monkey anew for each trial.")
+    widen: int = setting(0, "Columns of floor to add on the right of the map.", 0, MAX_SIDE)
+    speed_reward: float = setting(0.25, "Fitness for each step that a solution saves.", 0, 1000)
 
 
 class MonkeyKind(WorldKind[MonkeyWorld, MonkeySettings]):
     settings = MonkeySettings
+    presets = {"paper": {"world.speed_reward": 0.0}}
+    suggestions = {"mona": {"brain.learning": False}}
 
     def __init__(self, name: str, summary: str, defaults: Flat, map_symbols: str = "") -> None:
         self.name, self.summary, self.defaults = name, summary, defaults
         self.map_symbols = map_symbols
-        self.suggestions = {"mona": {"brain.learning": False}}
 
     def interface(self, settings: MonkeySettings) -> Interface:
         return INTERFACE
 
     def build(self, settings: MonkeySettings) -> MonkeyWorld:
-        start = read_layout(settings.map, settings.scrambled)
-        return MonkeyWorld(start, start.cells.copy(), record(MONKEY))
+        if settings.map not in (PAPER_MAP, SIX_BOX_MAP) and _is_hopeless(settings):
+            raise InputError("the monkey cannot reach the bananas, whatever it does")
+        return _build(settings)
 
     def model(self) -> type[MonkeyModel]:
         return MonkeyModel
+
+
+def _build(settings: MonkeySettings) -> MonkeyWorld:
+    start = read_layout(settings.map, settings.scrambled, settings.widen)
+    state = (start.cells.copy(), record(MONKEY))
+    return MonkeyWorld(start, *state, settings.speed_reward, settings.steps)
+
+
+@functools.lru_cache(maxsize=16)
+def _is_hopeless(settings: MonkeySettings) -> bool:
+    """Whether a short search proves it. A map too large to search gets the benefit of the doubt."""
+    world = _build(settings)
+    fast(world).reset(new_stream())
+    return shortest_solution(world, _CHECK_WORK // world.cells.size) == UNREACHABLE
 
 
 KINDS = (
@@ -39,5 +66,15 @@ KINDS = (
         "monkey-scrambled",
         "The same, with the boxes and the monkey scattered anew for each trial.",
         {"world.scrambled": True},
+    ),
+    MonkeyKind(
+        "monkey-wide",
+        "Scrambled and twice as wide, with twice the steps.",
+        {"world.scrambled": True, "world.widen": 19, "world.steps": 400},
+    ),
+    MonkeyKind(
+        "monkey-six-boxes",
+        "Scrambled, with a platform so high that it takes six boxes.",
+        {"world.scrambled": True, "world.map": SIX_BOX_MAP, "world.steps": 600},
     ),
 )

@@ -20,8 +20,18 @@ b..................
 """
 
 
-def read_layout(text: str, scrambled: bool) -> Layout:
-    """The start of a trial on the map `text`."""
+SIX_BOX_MAP = """\
+b..................
+---|...............
+...|...............
+...|...............
+...|..m.x.x.x.x.x.x
+...----------------
+"""
+
+
+def read_layout(text: str, scrambled: bool, widen: int = 0) -> Layout:
+    """The start of a trial on the map `text`, with so many more columns on the right."""
     rows = read_rows(text, SYMBOLS)
     monkeys, bananas = _find(rows, "m"), _find(rows, "b")
     if len(monkeys) > 1:
@@ -29,6 +39,8 @@ def read_layout(text: str, scrambled: bool) -> Layout:
     if not monkeys or not bananas:
         raise InputError(f"the map has no {'bananas (b)' if monkeys else 'monkey (m)'}")
     cells = np.array([[CELLS[symbol] for symbol in row.cells] for row in rows], np.int8)
+    ground = np.where(cells[:, -1:] == WALL, WALL, AIR).astype(np.int8)
+    cells = np.hstack([cells, ground.repeat(widen, axis=1)])
     (x, y), bananas_x = monkeys[0], bananas[0][0]
     boxes = int((cells == BOX).sum())
     columns = np.zeros(0, np.int64)

@@ -47,6 +47,8 @@ class MonkeyWorld(NamedTuple):
     start: Layout
     cells: Cells
     monkey: Record
+    spare_step_value: float = 0.0
+    length: int = 0
 
     def reset(self, rng: Stream) -> None:
         start, monkey = self.start, self.monkey
@@ -160,7 +162,7 @@ class MonkeyWorld(NamedTuple):
         """`19 - x` in the paper's world."""
         return int(self.cells.shape[1] - abs(x - self.start.bananas_x))
 
-    def fitness(self, span: Record) -> float:
+    def raw_score(self, span: Record) -> float:
         """Portegys's raw score: boxes near the bananas, and the monkey too if they form a step."""
         if span.goals:
             return self.solved_score() + 1.0 / int(span.steps)
@@ -177,4 +179,8 @@ class MonkeyWorld(NamedTuple):
         return min(float(total), self.solved_score() - 1.0)
 
     def score(self, span: Record) -> float:
-        return min(self.fitness(span) / self.solved_score(), 1.0)
+        return min(self.raw_score(span) / self.solved_score(), 1.0)
+
+    def fitness(self, span: Record) -> float:
+        """The raw score, and a reward for speed: `1 / steps` is too faint beside a failure."""
+        return self.raw_score(span) + self.spare_step_value * int(self.length - span.steps)

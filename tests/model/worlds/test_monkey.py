@@ -94,13 +94,13 @@ def test_pickup_takes_the_top_of_two_but_not_of_three():
 def test_raw_scores():
     world = fast(resolve("monkey").new_world())
     world.reset(RNG)
-    assert world.fitness(span(200, 0)) == 10 + 6 + 5
+    assert world.raw_score(span(200, 0)) == 10 + 6 + 5
     world.cells[3, 9], world.monkey.holding = AIR, True
-    assert world.fitness(span(200, 0)) == 13 + 6 + 5
+    assert world.raw_score(span(200, 0)) == 13 + 6 + 5
     world.cells[2, 13], world.monkey.holding = BOX, False
-    assert world.fitness(span(200, 0)) == 6 + 6 + 5 + 13
+    assert world.raw_score(span(200, 0)) == 6 + 6 + 5 + 13
     assert world.score(span(200, 0)) == 30 / 72
-    assert world.fitness(span(50, 1)) == 72.02
+    assert world.raw_score(span(50, 1)) == 72.02
     assert world.score(span(50, 1)) == 1
 
 
