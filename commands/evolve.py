@@ -11,19 +11,15 @@ from animarium.brains.genome_file import GenomeFile
 from animarium.commands.output import in_words, print_json, progress, resumable
 from animarium.core import workers
 from animarium.core.errors import InputError
-from animarium.core.files import Checked, place
+from animarium.core.files import place
 from animarium.model.evolution import saved
 from animarium.model.evolution.model import require_evolvable
-from animarium.model.folders import RUN_FILE, RunFile, new_folder, read_run, versions
+from animarium.model.folders import RUN_FILE, RunFile, new_folder, read_run
 from animarium.model.setup import Setup, resolve
+from animarium.visualization.animation import save_animation
 from animarium.visualization.plots import save_fitness_plot
 
 PLOT, ANIMATION = "fitness.png", "champion.gif"
-
-
-class Options(Checked):
-    founders: list[list[GenomeFile]]
-    """With `--from`, the survivors of each earlier run. Run k starts from list k, in rotation."""
 
 
 class Job(NamedTuple):
@@ -43,13 +39,8 @@ def main(args: Namespace) -> None:
     else:
         setup, founders = resolve(args.world, args.brain, args.genome, args.preset, settings), []
     require_evolvable(setup)
-    run = RunFile(
-        command="evolve",
-        setup=setup.stored(),
-        seeds=[args.seed + k for k in range(args.runs or len(founders) or 1)],
-        options=Options(founders=founders).model_dump(),
-        versions=versions(),
-    )
+    seeds = [args.seed + k for k in range(args.runs or len(founders) or 1)]
+    run = saved.run_file(setup, seeds, founders)
     with new_folder(args.out, f"{setup.world.name}-{setup.brain.name}") as folder:
         run.write(folder / RUN_FILE)
         finish(folder, run, setup, args)
@@ -80,7 +71,7 @@ def _continued(args: Namespace, settings: dict[str, Any]) -> tuple[Setup, list[l
 def finish(folder: Path, run: RunFile, setup: Setup, args: Namespace) -> None:
     """Bring every run in `folder` to its end, and print the results."""
     with place(folder / RUN_FILE):
-        founders = Options.check(run.options).founders or [[]]
+        founders = saved.Options.check(run.options).founders or [[]]
     cores = min(args.workers or workers.cores(), 4 * workers.cores())
     processes = min(cores, len(run.seeds))
     jobs = [
@@ -118,6 +109,8 @@ def _work(job: Job) -> dict[str, Any]:
         history = pd.read_csv(job.folder / saved.HISTORY)
         title = f"{job.setup.brain.name} in {job.setup.world.name}, seed {job.seed}"
         save_fitness_plot(history, result.held_out, title, job.folder / PLOT)
+    if not (job.folder / ANIMATION).exists():
+        save_animation(resolve(job.setup, genome=champion), job.seed, job.folder / ANIMATION)
     return {**result.model_dump(), "champion": str(champion)}
 
 

@@ -46,7 +46,7 @@ def randomize(genome: Records, senses: Senses, actions: int, options: Record, rn
 
 @function
 def mutate(genome: Records, senses: Senses, actions: int, options: Record, rng: Stream) -> None:
-    """Replace whole instincts, as in the paper; then add, drop and tweak some, which it does not."""
+    """Replace whole instincts, as in the paper. Adding, dropping and tweaking are our own."""
     count = 0
     while count < len(genome) and genome[count].responses:
         if rng.chance(options.replace_rate):

@@ -7,9 +7,10 @@ from typing import Any
 
 from animarium.brains.genome_file import GenomeFile
 from animarium.core.errors import InputError
-from animarium.core.files import Document, place, write_csv
+from animarium.core.files import Checked, Document, place, write_csv
 from animarium.model.batch import run_job
 from animarium.model.evolution.model import EvolutionModel, Parents
+from animarium.model.folders import RunFile, versions
 from animarium.model.setup import Setup
 
 CHECKPOINT, HISTORY, CHAMPION, RESULT = (
@@ -20,6 +21,19 @@ CHECKPOINT, HISTORY, CHAMPION, RESULT = (
 )
 _SAVE_SECONDS = 1.0
 _SAVE_SHARE = 0.05  # of the running time, at most
+
+
+class Options(Checked):
+    founders: list[list[GenomeFile]]
+    """With `--from`, the survivors of each earlier run. Run k starts from list k, in rotation."""
+
+
+def run_file(setup: Setup, seeds: list[int], founders: list[list[GenomeFile]]) -> RunFile:
+    """What `resume` needs to make these runs."""
+    options = Options(founders=founders).model_dump()
+    return RunFile(
+        command="evolve", setup=setup.stored(), seeds=seeds, options=options, versions=versions()
+    )
 
 
 class Checkpoint(Document):
