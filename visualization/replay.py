@@ -4,7 +4,6 @@ import time
 
 import numpy as np
 
-from animarium.core.jit import fast
 from animarium.core.stream import Purpose
 from animarium.model.setup import Setup
 from animarium.model.trials import Arena
@@ -26,7 +25,6 @@ class Replay:
     def __init__(self, setup: Setup, seed: int, seconds: float = 1.0) -> None:
         self.setup, self.seed = setup, seed
         self.arena = arena = Arena(setup, log=1024)
-        self._rules = fast(arena.world)
         self._rewind()
         logs, deadline = [], time.thread_time() + seconds
         for made in arena.calls(MAX_STEPS):
@@ -59,8 +57,4 @@ class Replay:
     def picture(self) -> Picture:
         """The world as it stands."""
         recent = self.steps[max(0, self.step - TRAIL) : self.step]
-        ends = np.flatnonzero(recent["round_over"])
-        recent = recent[ends[-1] + 1 :] if len(ends) else recent
-        x, y = self._rules.position()
-        trail = [*recent[["x", "y"]].tolist(), (int(x), int(y))]
-        return draw_world(Scene(self.setup, self.arena.world, trail, self._reach))
+        return draw_world(Scene.of(self.arena, recent, self._reach))

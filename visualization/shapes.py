@@ -127,6 +127,7 @@ class Picture(NamedTuple):
     height: float
     shapes: Sequence[Shape]
     label: str  # for those who cannot see it
+    origin: Point = (0, 0)  # in a world, where the corner of its first cell lies
 
     def svg(self) -> str:
         """One `<svg>` element, which scales to the room that it is given."""

@@ -2,12 +2,16 @@
 
 from collections.abc import Callable
 
+from animarium.model.worlds.landmarks.rules import LandmarkWorld
 from animarium.model.worlds.monkey.rules import MonkeyWorld
 from animarium.visualization.shapes import Picture
-from animarium.visualization.worlds import monkey, plain
+from animarium.visualization.worlds import landmarks, monkey, plain
 from animarium.visualization.worlds.scene import Scene
 
-_PAINTERS: dict[type, Callable[[Scene], Picture]] = {MonkeyWorld: monkey.draw}
+_PAINTERS: dict[type, Callable[[Scene], Picture]] = {
+    MonkeyWorld: monkey.draw,
+    LandmarkWorld: landmarks.draw,
+}
 
 
 def draw_world(scene: Scene) -> Picture:

@@ -96,7 +96,8 @@ def draw(scene: Scene) -> Picture:
         f"facing {'right' if monkey['facing'] > 0 else 'left'}"
         f"{', carrying a box' if monkey['holding'] else ''}"
     )
-    return Picture(width, height, _sky(width, height) + placed(shapes, 0, _HEADROOM), label)
+    shapes = _sky(width, height) + placed(shapes, 0, _HEADROOM)
+    return Picture(width, height, shapes, label, window.origin(0, _HEADROOM))
 
 
 def _sky(width: float, height: float) -> list[Shape]:

@@ -5,8 +5,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from animarium.core.trees import Flags
+from animarium.core.jit import fast
+from animarium.core.trees import Flags, Records
 from animarium.model.setup import Setup
+from animarium.model.trials import Arena
 from animarium.visualization.shapes import Point, Shape, ellipse, faded, line
 
 CELL = 40
@@ -24,8 +26,21 @@ class Scene(NamedTuple):
     trail: Sequence[tuple[int, int]]
     """Where the animal has lately been in this round, ending with where it is."""
 
+    last_round: Sequence[tuple[int, int]]
+    """Where it last was in the round before."""
+
     reach: tuple[int, int]
     """How many columns and rows the animal is known to range over."""
+
+    @classmethod
+    def of(cls, arena: Arena, recent: Records, reach: tuple[int, int] = (1, 1)) -> "Scene":
+        """The arena's world as it stands, after the `STEP` records in `recent`."""
+        rounds = np.split(recent[["x", "y"]], np.flatnonzero(recent["round_over"]) + 1)
+        x, y = map(int, fast(arena.world).position())
+        trail = [*rounds[-1].tolist(), (x, y)]
+        earlier = rounds[-2].tolist() if len(rounds) > 1 else []
+        reach = (max(reach[0], x + 1), max(reach[1], y + 1))
+        return cls(arena.setup, arena.world, trail, earlier, reach)
 
 
 class Window(NamedTuple):
@@ -54,6 +69,10 @@ class Window(NamedTuple):
         """Where the middle of a cell of the world is drawn."""
         return (x - self.left + 0.5) * CELL, (y - self.top + 0.5) * CELL
 
+    def origin(self, x: float, y: float) -> Point:
+        """Where the world's corner lies, if the window's is drawn at `x, y`."""
+        return x - self.left * CELL, y - self.top * CELL
+
     def find(self, where: Flags) -> list[Point]:
         """The middles of the cells on show for which `where` is true."""
         found = np.argwhere(self.crop(where)).tolist()
@@ -74,7 +93,7 @@ class Window(NamedTuple):
 
     def trail(self, places: Sequence[tuple[int, int]], colour: str) -> list[Shape]:
         """A track that fades with age."""
-        points = [self.centre(*place) for place in places]
+        points = [self.centre(*place) for place in places[-TRAIL:]]
         shapes = []
         for k in range(1, len(points)):
             tint = faded(colour, 0.7 * (1 - (len(points) - 1 - k) / (TRAIL + 4)))
