@@ -38,6 +38,11 @@ def _count(high: int, help: str) -> dict[str, Any]:
     return {"type": _whole(1, high), "metavar": "N", "help": help}
 
 
+def _trusted(dest: str) -> dict[str, Any]:
+    help = "let the file import this code of yours; may be repeated"
+    return {"dest": dest, "action": "append", "default": [], "metavar": "module:Name", "help": help}
+
+
 _ARGUMENTS: dict[str, dict[str, Any]] = {
     "world": {"help": "a name from `animarium list`, a map file, or module:Name"},
     "folder": {"type": Path, "metavar": "DIR", "help": "the folder of a run"},
@@ -48,6 +53,8 @@ _ARGUMENTS: dict[str, dict[str, Any]] = {
         "help": "the world, where the file does not tell or is not trusted",
     },
     "--brain": {"metavar": "B", "help": "mona (default), fs, q-learning, random, or module:Name"},
+    "--world*": _trusted("worlds"),
+    "--brain*": _trusted("brains"),
     "--genome": {"type": Path, "metavar": "FILE", "help": "a saved genome or an instinct file"},
     "--preset": {"metavar": "P", "help": "default, or paper for the papers' own values"},
     "--trials": _count(10**7, "lives to run, each of a new brain (default: set by the world)"),
@@ -86,9 +93,9 @@ _COMMANDS = {
     "resume": ("finish an interrupted run", "folder --workers --world --brain --json"),
     "study": (
         "run the sweep in a TOML file, or finish it",
-        "file --out --workers --scheduler --world --brain",
+        "file --out --workers --scheduler --world* --brain*",
     ),
-    "reproduce": ("repeat the papers' experiments and write a report", "names --out --workers"),
+    "reproduce": ("repeat the papers' experiments, and write a report", "names --out --workers"),
     "shortest": (
         "find the shortest solutions of a monkey world by search",
         "world --trials --seed --set --json",
@@ -105,7 +112,7 @@ def parser() -> argparse.ArgumentParser:
     for name, (summary, arguments) in _COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary)
         for argument in arguments.split():
-            command.add_argument(argument, **_ARGUMENTS[argument])
+            command.add_argument(argument.rstrip("*"), **_ARGUMENTS[argument])
     return top
 
 

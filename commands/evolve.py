@@ -3,7 +3,7 @@
 import statistics
 from argparse import Namespace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 import pandas as pd
 
@@ -72,7 +72,7 @@ def finish(folder: Path, run: RunFile, setup: Setup, args: Namespace) -> None:
     """Bring every run in `folder` to its end, and print the results."""
     with place(folder / RUN_FILE):
         founders = saved.Options.check(run.options).founders or [[]]
-    cores = min(args.workers or workers.cores(), 4 * workers.cores())
+    cores = workers.usable(args.workers)
     processes = min(cores, len(run.seeds))
     jobs = [
         Job(where, setup, seed, founders[k % len(founders)], cores // processes)
@@ -91,7 +91,8 @@ def finish(folder: Path, run: RunFile, setup: Setup, args: Namespace) -> None:
             reached[seed] = generation
 
     with bar, resumable(f"resume {folder}"):
-        found = {r["seed"]: r for r in workers.spread(_work, jobs, processes, on_news=advance)}
+        done = workers.spread(_work, jobs, processes, _lost, on_news=advance)
+        found = {result["seed"]: result for result in done}
     results = [found[seed] for seed in run.seeds]
     if args.json:
         print_json({"runs": results})
@@ -112,6 +113,10 @@ def _work(job: Job) -> dict[str, Any]:
     if not (job.folder / ANIMATION).exists():
         save_animation(resolve(job.setup, genome=champion), job.seed, job.folder / ANIMATION)
     return {**result.model_dump(), "champion": str(champion)}
+
+
+def _lost(job: Job) -> NoReturn:
+    raise OSError(f"the worker for seed {job.seed} was killed twice, perhaps for lack of memory")
 
 
 def _print(results: list[dict[str, Any]], folder: Path) -> None:

@@ -4,20 +4,22 @@ import itertools
 import multiprocessing
 import os
 import signal
+import sys
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 import psutil
+from tqdm import tqdm
 
 from animarium.core.errors import InputError
 
-MAX_WORKERS = 1024
+type News = Callable[[Any], None] | None
 
-_send: Callable[[Any], None] | None = None
+_send: News = None
 
 
 def cores() -> int:
@@ -26,73 +28,123 @@ def cores() -> int:
     return len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else os.cpu_count() or 1
 
 
+def usable(workers: int | None) -> int:
+    """The workers to start. Many more than there are cores would only use up memory."""
+    return min(workers or cores(), 4 * cores())
+
+
 def report(news: Any) -> None:
     """From within a job, tell `on_news` in the process that gave it out."""
     if _send is not None:
         _send(news)
 
 
+class _Pool(NamedTuple):
+    executor: Executor
+    slots: Callable[[], int]
+    death: type[BaseException]  # what a job raises when its worker is killed
+
+
 def spread[J, R](
     work: Callable[[J], R],
     jobs: Iterable[J],
     workers: int,
+    lost: Callable[[J], R],
     scheduler: str | None = None,
-    on_news: Callable[[Any], None] | None = None,
+    on_news: News = None,
 ) -> Iterator[R]:
-    """The results of `work(job)`, as they come. Only a few jobs are out at once."""
+    """The results of `work(job)`, as they come.
+
+    A job whose worker is killed is tried again. If it kills that one too, `lost(job)` stands in.
+    """
     global _send
-    if workers == 1 and scheduler is None:
+    waiting = iter(jobs)
+    if scheduler:
+        with _cluster(scheduler) as pool:  # Dask tries a job again by itself
+            while killers := (yield from _drain(pool, work, waiting)):
+                yield from map(lost, killers)
+    elif workers == 1:
         _send = on_news
         try:
-            yield from map(work, jobs)
+            yield from map(work, waiting)
         finally:
             _send = None
-        return
-    waiting = iter(jobs)
-    running: set[Future[R]] = set()
-    with _cluster(scheduler) if scheduler else _processes(workers, on_news) as (executor, slots):
-        while True:
-            room = max(0, 2 * slots() - len(running))
-            running |= {executor.submit(work, job) for job in itertools.islice(waiting, room)}
-            if not running:
-                return
-            done, running = wait(running, timeout=1, return_when=FIRST_COMPLETED)
-            for future in sorted(done, key=lambda f: f.exception() is not None):  # failures last
+    else:
+        while suspects := (yield from _drain_locally(workers, on_news, work, waiting)):
+            print("A worker process was killed. Its work is being taken up again", file=sys.stderr)
+            for job in suspects:
+                if (yield from _drain_locally(1, on_news, work, iter([job]))):
+                    yield lost(job)
+
+
+def _drain_locally[J, R](
+    workers: int, on_news: News, work: Callable[[J], R], waiting: Iterator[J]
+) -> Generator[R, None, list[J]]:
+    with _processes(workers, on_news) as pool:
+        return (yield from _drain(pool, work, waiting))
+
+
+def _drain[J, R](
+    pool: _Pool, work: Callable[[J], R], waiting: Iterator[J]
+) -> Generator[R, None, list[J]]:
+    """Yield results until the jobs end or a worker dies, and return the jobs that were hit.
+
+    Only a few jobs are out at once, so memory does not grow with their number.
+    """
+    running: dict[Future[R], J] = {}
+    hit: list[J] = []
+    while True:
+        for job in itertools.islice(waiting, 0 if hit else max(0, 2 * pool.slots() - len(running))):
+            try:
+                running[pool.executor.submit(work, job)] = job
+            except pool.death:
+                hit.append(job)
+        if not running:
+            return hit
+        done = wait(running, timeout=1, return_when=FIRST_COMPLETED).done
+        for future in sorted(done, key=lambda f: f.exception() is not None):  # failures last
+            job = running.pop(future)
+            if isinstance(future.exception(), pool.death):
+                hit.append(job)
+            else:
                 yield future.result()
 
 
-type _Pool = Iterator[tuple[Executor, Callable[[], int]]]
-
-
 @contextmanager
-def _processes(workers: int, on_news: Callable[[Any], None] | None) -> _Pool:
+def _processes(workers: int, on_news: News) -> Iterator[_Pool]:
     context = multiprocessing.get_context("spawn")
-    news = context.SimpleQueue() if on_news else None
-    if news is not None:
-        threading.Thread(target=_listen, args=(news, on_news), daemon=True).start()
+    # A bare pipe has no lock for a killed worker to keep, and short messages cross it whole.
+    inbox, outbox = context.Pipe(duplex=False)
+    listener = threading.Thread(target=_listen, args=(inbox, on_news), daemon=True)
+    listener.start()
     others = set(multiprocessing.active_children())
-    executor = ProcessPoolExecutor(workers, context, _start_worker, (news,))
+    executor = ProcessPoolExecutor(workers, context, _start_worker, (outbox,))
     try:
-        yield executor, lambda: workers
-    except BrokenProcessPool:
-        raise InputError(
-            "a worker process was killed, perhaps for lack of memory. Finished work is saved"
-        ) from None
+        yield _Pool(executor, lambda: workers, BrokenProcessPool)
     finally:
         # Jobs save as they go, so there is nothing to wait for.
         for process in set(multiprocessing.active_children()) - others:
             process.kill()
         executor.shutdown(cancel_futures=True)
+        outbox.close()
+        listener.join()
 
 
-def _listen(news: Any, on_news: Callable[[Any], None]) -> None:
-    while True:
-        on_news(news.get())
+def _listen(inbox: Any, on_news: News) -> None:
+    with inbox:
+        while True:
+            try:
+                news = inbox.recv()
+            except (EOFError, OSError):
+                return
+            if on_news:
+                on_news(news)
 
 
-def _start_worker(news: Any) -> None:
+def _start_worker(outbox: Any) -> None:
     global _send
-    _send = news and news.put
+    _send = outbox.send
+    tqdm.set_lock(threading.RLock())  # its own lock is a semaphore, which a kill would leak
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_follow_parent, daemon=True).start()
 
@@ -106,21 +158,15 @@ def _follow_parent() -> None:
 
 
 @contextmanager
-def _cluster(address: str) -> _Pool:
+def _cluster(address: str) -> Iterator[_Pool]:
     try:
         from distributed import Client, KilledWorker
     except ImportError:
-        raise InputError(
-            "--scheduler needs Dask: install Animarium with its extra `dask`"
-        ) from None
+        raise InputError("--scheduler needs Dask: install Animarium's extra `dask`") from None
     try:
         client = Client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(f"no Dask scheduler answers at {address}: {error}") from None
     with client:
-        try:
-            yield client.get_executor(pure=False), lambda: max(1, sum(client.nthreads().values()))
-        except KilledWorker:
-            raise InputError(
-                "a run killed several workers in turn. Finished work is saved"
-            ) from None
+        executor = client.get_executor(pure=False)
+        yield _Pool(executor, lambda: max(1, sum(client.nthreads().values())), KilledWorker)

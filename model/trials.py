@@ -16,6 +16,7 @@ from animarium.model.setup import Setup
 from animarium.model.world import SPAN
 
 MAX_TRIALS = 10_000_000
+SUMMARY = ("trials", "solved", "mean_steps", "score", "late_score", "steps", "seconds")
 _CALL_SECONDS = 0.2  # short enough for Ctrl-C and progress to feel immediate
 _BATCH_BYTES = 2**24
 

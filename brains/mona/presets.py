@@ -17,6 +17,8 @@ PAPER_GA: Flat = {
     "evolution.offspring": 2,
     "evolution.elitism": True,
     "evolution.trials": 1,
+    "evolution.retrials": 0,
+    "evolution.playoff": 100,
     "evolution.shared_trials": False,
     "brain.min_instincts": 5,
     "brain.max_instincts": 20,

@@ -1,6 +1,8 @@
 """Evolution as a Mesa model: one step is one generation."""
 
+import json
 import time
+import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -33,6 +35,7 @@ COLUMNS = (
     "survivors_solved",
     "steps",
 )
+_FINALISTS = 2  # times the survivors
 HELD_OUT = ("solved", "mean_steps", "score", "late_score")
 
 
@@ -75,6 +78,7 @@ class EvolutionModel(mesa.Model):  # type: ignore[type-arg]
         self._population = stack(self._brain.genome, setup.evolution.population)
         self._compile_breeding()
         self.survivors: Parents | None = None
+        self._epoch = 0
         if after is not None:
             self.found(after.survivor_files())
         elif setup.genome is not None:
@@ -112,25 +116,34 @@ class EvolutionModel(mesa.Model):  # type: ignore[type-arg]
     def select(self) -> None:
         options = self.setup.evolution
         self._breed()
-        fitness, trials, measures = self._test(
-            Parents(self._population, options.population),
-            options.trials,
-            options.shared_trials,
-            key(self.seed, Purpose.SELECTION, self.generation),
-        )
+        family = self._key(Purpose.SELECTION)
+        members = Parents(self._population, options.population)
+        trials, measures = self._test(members, options.trials, options.shared_trials, family)
+        fitness = self._rate(members, trials)
         # Newcomers come first in the population and win ties, which lets a plateau be crossed.
-        best = np.argsort(-fitness, kind="stable")[: options.survivors]
+        ranking, top = np.argsort(-fitness, kind="stable"), fitness.max()
+        steps = trials["steps"].sum()
+        if options.retrials:
+            ranking = ranking[: _FINALISTS * options.survivors]
+            finalists = Parents(take(self._population, ranking), len(ranking))
+            more = self._test(
+                finalists, options.retrials, options.shared_trials, family, trials.size
+            )[0]
+            closer = self._rate(finalists, np.hstack([trials[ranking], more]))
+            ranking, top = ranking[np.argsort(-closer, kind="stable")], closer.max()
+            steps += more["steps"].sum()
+        best = ranking[: options.survivors]
         self.survivors = Parents(take(self._population, best), len(best))
         score, solved = trials["score"], trials["goals"] > 0
         values = (
             self.generation + 1,
-            float(fitness[best[0]]),
+            float(top),
             float(fitness.mean()),
             float(score.mean()),
             float(solved.mean()),
             float(score[best].mean()),
             float(solved[best].mean()),
-            int(trials["steps"].sum()),
+            int(steps),
         )
         own = zip(self.setup.brain.measures, measures.mean(0).tolist(), strict=True)
         self.history.append(dict(zip(COLUMNS, values, strict=True)) | dict(own))
@@ -150,9 +163,8 @@ class EvolutionModel(mesa.Model):  # type: ignore[type-arg]
         survivors, winner = self._tested_survivors(), 0
         if survivors.count > 1:
             family = key(self.seed, Purpose.PLAYOFF)
-            winner = int(
-                self._test(survivors, self.setup.evolution.playoff, True, family)[0].argmax()
-            )
+            trials = self._test(survivors, self.setup.evolution.playoff, True, family)[0]
+            winner = int(self._rate(survivors, trials).argmax())
         return self._file(survivors, winner)
 
     def survivor_files(self) -> list[GenomeFile]:
@@ -163,12 +175,20 @@ class EvolutionModel(mesa.Model):  # type: ignore[type-arg]
         return [self._file(parents, k) for k in range(parents.count)]
 
     def found(self, files: Sequence[GenomeFile]) -> None:
+        """Start from these genomes, with random streams other than those that made them."""
+        self._epoch = zlib.crc32(json.dumps([file.genome for file in files]).encode()) << 32
+        self.restore(files)
+
+    def restore(self, files: Sequence[GenomeFile]) -> None:
         """Breed the next generation from these genomes."""
         genomes = stack(self._brain.genome, len(files))
         for k, file in enumerate(files):
             file.load_into(self.setup.brain, self._brain, self.setup.interface)
             assign(member(genomes, k), self._brain.genome)
         self.survivors = Parents(genomes, len(files))
+
+    def _key(self, purpose: Purpose) -> int:
+        return key(self.seed, purpose, self._epoch + self.generation)
 
     def _tested_survivors(self) -> Parents:
         if self.survivors is None:
@@ -185,7 +205,7 @@ class EvolutionModel(mesa.Model):  # type: ignore[type-arg]
 
     def _breed(self) -> None:
         options, parents = self.setup.evolution, self.survivors
-        family = key(self.seed, Purpose.BREEDING, self.generation)
+        family = self._key(Purpose.BREEDING)
         if parents is None:
             draw(self._brain, self._population, options.population, family, 0, self._stream)
             return
@@ -195,14 +215,17 @@ class EvolutionModel(mesa.Model):  # type: ignore[type-arg]
         breed(self._brain, *state, counts, family, self._stream)
 
     def _test(
-        self, members: Parents, each: int, shared: bool, family: int
-    ) -> tuple[Floats, Records, Floats]:
-        """Each member's fitness, its row of trials, and the measures of all trials."""
+        self, members: Parents, each: int, shared: bool, family: int, first: int = 0
+    ) -> tuple[Records, Floats]:
+        """A row of trials for each member, and the measures of all trials."""
         numbers = np.arange(members.count * each)
-        trials = plan(numbers // each, family, numbers % each if shared else numbers)
+        trials = plan(numbers // each, family, first + (numbers % each if shared else numbers))
         measures = self._tester.run(members.genomes, trials)
         self.simulated += int(trials["steps"].sum())
-        trials = trials.reshape(members.count, each)
+        return trials.reshape(members.count, each), measures
+
+    def _rate(self, members: Parents, trials: Records) -> Floats:
+        fitness: Floats
         if self.fitness is None:
             fitness = trials["fitness"].mean(axis=1)
         else:
@@ -210,7 +233,7 @@ class EvolutionModel(mesa.Model):  # type: ignore[type-arg]
             fitness = np.array(own, np.float64)
         if fitness.shape != (members.count,) or not np.isfinite(fitness).all():
             raise InputError("the fitness of each member must be one finite number")
-        return fitness, trials, measures
+        return fitness
 
 
 def require_evolvable(setup: Setup) -> None:

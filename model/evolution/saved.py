@@ -79,14 +79,15 @@ class SavedEvolution(EvolutionModel):
         self._parents: Parents | None = None
         self._due = time.monotonic() + _SAVE_SECONDS
         self._replayed: Checkpoint | None = None
+        if founders:
+            self.found(founders)
         if (folder / CHECKPOINT).exists():
             self._replayed = checkpoint = read_checkpoint(folder)
             self.history, self.seconds = checkpoint.history[:-1], checkpoint.seconds
             self.simulated = checkpoint.steps - int(checkpoint.history[-1].get("steps", 0))
-            founders = checkpoint.parents
-        if founders:
-            with place(folder):
-                self.found(founders)
+            if checkpoint.parents:
+                with place(folder / CHECKPOINT):
+                    self.restore(checkpoint.parents)
 
     def select(self) -> None:
         self._parents = self.survivors

@@ -6,6 +6,8 @@ from pydantic import model_validator
 
 from animarium.core.settings import Settings, setting
 
+MAX_TRIALS_AT_ONCE = 2_000_000
+
 
 class EvolutionSettings(Settings):
     generations: int = setting(100, "How many generations to run.", 1, 1_000_000)
@@ -14,6 +16,9 @@ class EvolutionSettings(Settings):
     elitism: bool = setting(True, "Survivors stay in the population and are tested again.")
     offspring: int = setting(0, "Children of two survivors; the rest are mutants.", 0, 100_000)
     trials: int = setting(4, "Trials for each member in each generation.", 1, 10_000)
+    retrials: int = setting(
+        0, "More trials for the fittest, twice as many as will survive.", 0, 10_000
+    )
     shared_trials: bool = setting(True, "All members of a generation meet the same trials.")
     playoff: int = setting(
         100, "New trials on which the last survivors compete to be champion.", 1, 100_000
@@ -30,9 +35,10 @@ class EvolutionSettings(Settings):
                 f"evolution.population ({self.population}) has no room for evolution.survivors "
                 f"({self.survivors}) and evolution.offspring ({self.offspring})"
             )
-        if max(self.population * self.trials, self.survivors * self.playoff) > 2_000_000:
+        tested = self.population * self.trials + 2 * self.survivors * self.retrials
+        if max(tested, self.survivors * self.playoff) > MAX_TRIALS_AT_ONCE:
             raise ValueError(
-                "evolution.population times evolution.trials, and evolution.survivors times "
-                "evolution.playoff, are each limited to 2,000,000"
+                f"a generation, or the play-off, is limited to {MAX_TRIALS_AT_ONCE:,} trials: "
+                "lower evolution.population, evolution.trials, or evolution.playoff"
             )
         return self

@@ -1,0 +1,56 @@
+"""`animarium study`: carry out a study file, or finish the study in a folder."""
+
+from argparse import Namespace
+from collections.abc import Collection
+from pathlib import Path
+
+from animarium.commands.output import progress, resumable
+from animarium.core import workers
+from animarium.core.errors import InputError
+from animarium.studies.folder import PLAN_FILE, Study, open_study
+from animarium.studies.plan import make_plan
+from animarium.studies.report import REPORT, Section, sum_up, write_report
+
+_MAX_PRINTED = 30
+
+
+def main(args: Namespace) -> None:
+    named = (*args.worlds, *args.brains)
+    if (args.file / PLAN_FILE).is_file():
+        folder, plan = args.file, None
+    else:
+        folder, plan = args.out or Path("runs", args.file.stem), make_plan(args.file, named)
+    with open_study(folder, plan) as study, resumable(f"study {folder}"):
+        section = finish(study, args.workers, args.scheduler, named)
+        write_report(folder / REPORT, section.presentation.title, [section])
+    for cell in section.findings.cells[:_MAX_PRINTED]:
+        found = [f"{n} {cell.measures[n]}" for n in section.presentation.plot if n in cell.measures]
+        print(f"{cell.label}: {', '.join(found)}")
+    print_verdicts(section)
+    print(f"Saved in {folder}: {REPORT}, runs.csv, summary.csv and plots")
+    require_no_failures(section, folder)
+
+
+def finish(
+    study: Study, asked: int | None, scheduler: str | None = None, named: Collection[object] = ()
+) -> Section:
+    """Make the runs that remain, and sum up."""
+    left = sum(1 for _ in study.unfinished())
+    if left:
+        with progress(study.size, "runs", study.size - left) as bar:
+            bar.set_description_str(study.folder.name, refresh=False)
+            study.carry_out(min(workers.usable(asked), left), scheduler, named, bar.update)
+    return sum_up(study)
+
+
+def print_verdicts(section: Section) -> None:
+    for verdict in section.verdicts:
+        print(f"  [{verdict.outcome}] {verdict.claim} Found: {verdict.figure}")
+
+
+def require_no_failures(section: Section, folder: Path) -> None:
+    if failures := section.findings.failures:
+        raise InputError(
+            f"{failures:,} runs failed, the first with: {section.findings.first_error}. They are "
+            f"marked in {folder / 'runs.csv'}, and the same command tries them again"
+        )

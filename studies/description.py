@@ -1,0 +1,134 @@
+"""The TOML file that describes a study."""
+
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from animarium.core.errors import InputError
+from animarium.core.files import Checked, place, read_text
+from animarium.core.settings import dotted
+from animarium.model.trials import MAX_TRIALS
+
+MAX_RUNS = 1_000_000
+
+
+def _flat(table: Any) -> Any:
+    """TOML reads `world.steps = 400` as a table within a table."""
+
+    def walk(prefix: str, values: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+        for name, value in values.items():
+            if isinstance(value, dict):
+                yield from walk(f"{prefix}{name}.", value)
+            else:
+                yield f"{prefix}{name}", value
+
+    return dotted(dict(walk("", table))) if isinstance(table, dict) else table
+
+
+def _listed(value: Any) -> Any:
+    return value if isinstance(value, list) else [value]
+
+
+def _lower(value: Any) -> Any:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+type Value = bool | int | float | str
+type Several[T] = Annotated[list[T], BeforeValidator(_listed), Field(min_length=1)]
+type Mode = Annotated[Literal["run", "evolve"], BeforeValidator(_lower)]
+
+
+class _Table(Checked):
+    @model_validator(mode="before")
+    @classmethod
+    def _any_case(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return data
+        lowered = {name.lower(): value for name, value in data.items()}
+        if len(lowered) < len(data):
+            raise ValueError("two keys differ only in letter case")
+        for name in lowered:
+            if name not in cls.model_fields:
+                raise ValueError(f"unknown key {name!r}. Use: {', '.join(cls.model_fields)}")
+        return lowered
+
+
+class _Part(_Table):
+    """What a study, a group and a stage can each say. The innermost wins."""
+
+    name: str = ""
+    mode: Mode | None = None
+    trials: int | None = Field(default=None, ge=1, le=MAX_TRIALS)
+    set: Annotated[dict[str, Value], BeforeValidator(_flat)] = {}
+
+
+class Stage(_Part):
+    """One `run` or `evolve`. It starts from what the last evolving stage before it left."""
+
+    world: str | None = None
+    preset: str | None = None
+
+
+class Group(_Part):
+    """Conditions that belong together: one for each combination of the values in its lists."""
+
+    world: Several[str] | None = None
+    brain: Several[str] | None = None
+    genome: Several[str] | None = None
+    preset: Several[str] | None = None
+    sweep: Annotated[dict[str, Several[Value]], BeforeValidator(_flat)] = {}
+    stages: list[Stage] = Field(default=[], max_length=100)
+
+
+class Claim(_Table):
+    """A statement that the results can bear out: a measure, or a difference, lies in a range."""
+
+    text: str
+    measure: str
+    of: str
+    minus: str | None = None
+    statistic: Literal["mean", "max"] = "mean"
+    at_least: float | None = None
+    at_most: float | None = None
+
+    @model_validator(mode="after")
+    def _bounded(self) -> Self:
+        if self.at_least is None and self.at_most is None:
+            raise ValueError("a claim needs at_least, at_most or both")
+        return self
+
+
+class Presentation(_Table):
+    """What may change without changing any run."""
+
+    title: str = ""
+    about: str = ""
+    replicates: int = Field(10, ge=1, le=MAX_RUNS)
+    plot: Several[str] = ["score"]
+    curves: Several[str] | None = None
+    claims: list[Claim] = []
+
+
+class Description(Group, Presentation):
+    seed: int = Field(0, ge=0, le=2**62)
+    groups: list[Group] = []
+
+    @property
+    def presentation(self) -> Presentation:
+        return Presentation(**{name: getattr(self, name) for name in Presentation.model_fields})
+
+
+def read_description(path: Path) -> Description:
+    text = read_text(path)
+    with place(path):
+        try:
+            return Description.check(tomllib.loads(text))
+        except RecursionError:
+            raise InputError("nested too deeply") from None
+        except InputError:
+            raise
+        except ValueError as error:
+            raise InputError(f"not valid TOML: {error}") from None

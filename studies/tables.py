@@ -1,0 +1,124 @@
+"""A study's tidy CSV files, streamed from the saved runs so that memory stays flat."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from animarium.core.files import write_csv
+from animarium.studies.estimates import Estimate
+from animarium.studies.folder import Study
+from animarium.studies.jobs import StageResult
+from animarium.studies.plan import Condition, PlannedStage
+
+MAX_CURVES = 14  # conditions whose curves can share a plot
+_SUMMARY = ("measure", "n", "mean", "sd", "ci_low", "ci_high", "min", "max")
+
+
+@dataclass
+class Cell:
+    """One stage of one condition, over its replicates."""
+
+    condition: Condition
+    stage: PlannedStage
+    measures: dict[str, Estimate] = field(default_factory=lambda: defaultdict(Estimate))
+    curves: dict[str, Estimate] = field(default_factory=lambda: defaultdict(Estimate))
+
+    @property
+    def label(self) -> str:
+        return self.condition.label(self.stage)
+
+    def key(self) -> dict[str, Any]:
+        """The columns that tell this cell from the others."""
+        setup = self.stage.setup
+        return {
+            "condition": self.label,
+            "group": self.condition.group,
+            "stage": self.stage.name,
+            "mode": self.stage.mode,
+            "world": setup.world,
+            "brain": setup.brain,
+            "preset": setup.preset,
+            "genome": self.condition.genome,
+            **self.condition.factors,
+        }
+
+    def add_curves(self, curves: dict[str, list[Any]]) -> None:
+        """Runs may end early, as by extinction: the mean covers the time that all of them share."""
+        for name, values in curves.items():
+            known = self.curves[name]
+            length = min(len(values), len(known.mean)) if known.n else len(values)
+            for part in ("mean", "squares", "min", "max") if known.n else ():
+                setattr(known, part, getattr(known, part)[:length])
+            known.add(np.array(values[:length], float))
+
+
+@dataclass
+class Findings:
+    cells: list[Cell]
+    failures: int
+    first_error: str
+
+
+def write_tables(study: Study) -> Findings:
+    """Write `runs.csv`, `summary.csv` and, if any stage has curves, `history.csv`."""
+    grid = [[Cell(c, stage) for stage in c.stages] for c in study.plan.conditions]
+    findings = Findings([cell for row in grid for cell in row], 0, "")
+    measures: dict[str, None] = {}
+    curves: dict[str, None] = {}
+    for cell, _, result, error in _stages(study, grid):
+        measures |= dict.fromkeys(result.measures)
+        curves |= dict.fromkeys(result.curves)
+        for name, value in result.measures.items():
+            if value is not None:
+                cell.measures[name].add(value)
+        if len(grid) <= MAX_CURVES:
+            cell.add_curves(result.curves)
+        findings.failures += bool(error)
+        findings.first_error = findings.first_error or error
+
+    keys = list({name: None for cell in findings.cells for name in cell.key()})
+    rows = (
+        {**cell.key(), **run, **result.measures, "error": error}
+        for cell, run, result, error in _stages(study, grid)
+    )
+    write_csv(study.folder / "runs.csv", [*keys, "seed", *measures, "champion", "error"], rows)
+    write_csv(study.folder / "summary.csv", [*keys, *_SUMMARY], _summary(findings.cells))
+    if curves:
+        write_csv(study.folder / "history.csv", [*keys, "seed", *curves], _history(study, grid))
+    return findings
+
+
+def _stages(
+    study: Study, grid: list[list[Cell]]
+) -> Iterator[tuple[Cell, dict[str, Any], StageResult, str]]:
+    """Each stage that ended or failed: its cell, its seed and champion, its result and error."""
+    for number, cells in enumerate(grid):
+        for replicate in study.replicates:
+            saved = study.result(number, replicate)
+            if saved is None:
+                continue
+            seed = {"seed": study.plan.seed + replicate}
+            for stage, (cell, result) in enumerate(zip(cells, saved.stages, strict=False), 1):
+                path = study.champion_path(number, replicate, stage).relative_to(study.folder)
+                champion = {"champion": path.as_posix()} if cell.stage.mode == "evolve" else {}
+                yield cell, seed | champion, result, ""
+            if saved.error and len(saved.stages) < len(cells):
+                yield cells[len(saved.stages)], seed, StageResult(measures={}), saved.error
+
+
+def _history(study: Study, grid: list[list[Cell]]) -> Iterator[dict[str, Any]]:
+    for cell, run, result, _ in _stages(study, grid):
+        key = cell.key() | run
+        for values in zip(*result.curves.values(), strict=False):
+            yield key | dict(zip(result.curves, values, strict=True))
+
+
+def _summary(cells: list[Cell]) -> Iterator[dict[str, Any]]:
+    for cell in cells:
+        for name, e in cell.measures.items():
+            spread = (e.sd, e.mean - e.margin, e.mean + e.margin) if e.n > 1 else (None,) * 3
+            values = (name, e.n, e.mean, *spread, e.min, e.max)
+            yield cell.key() | dict(zip(_SUMMARY, values, strict=True))
