@@ -1,0 +1,153 @@
+"""Which FS is active, and the extraordinary mode, which changes that (section 4.3)."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from animarium.brains.fs.network import Network
+from animarium.brains.fs.trace import NOBODY
+from animarium.core.jit import compiled, function
+from animarium.core.stream import Stream
+from animarium.core.trees import Flags, Floats, Record, Records, layout, record
+
+FLOW = layout(
+    active=np.int64,
+    activator=np.int64,
+    started=np.bool_,
+    strong=np.bool_,  # the last step ended in a strong mismatch
+    newborn=np.int64,  # the FS that this mismatch gave birth to, or NOBODY
+    wait=np.int64,  # steps since the active FS took over or brought a gain
+    gains=np.int64,
+    switches=np.int64,
+    mismatches=np.int64,
+    births=np.int64,
+)
+
+STANDING = layout(
+    failed=np.bool_,  # it met a strong mismatch, and nothing has been gained since
+    last_gain=np.int64,  # the number of the last gain that it brought
+)
+
+_WAIT_AVERAGING = 0.1
+
+
+@function
+def draw(weights: Floats, rng: Stream) -> int:
+    """An index, with chances in proportion to `weights`, of which one must be above 0."""
+    total = 0.0
+    for weight in weights:
+        total += weight
+    left, chosen = rng.uniform() * total, 0
+    for index in range(len(weights)):
+        if weights[index] > 0:
+            chosen = index
+            left -= weights[index]
+            if left < 0:
+                break
+    return chosen
+
+
+@compiled
+class Activation(NamedTuple):
+    flow: Record
+    standings: Records  # by FS
+    chances: Floats  # by FS; scratch
+
+    def start(self) -> None:
+        """FS 0 acts first, with no activator."""
+        flow = self.flow
+        flow.active, flow.activator, flow.newborn = 0, NOBODY, NOBODY
+        flow.started = flow.strong = False
+        flow.wait = flow.gains = flow.switches = flow.mismatches = flow.births = 0
+        for j in range(len(self.standings)):
+            self.standings[j].failed, self.standings[j].last_gain = False, 0
+
+    def mature(self, network: Network, options: Record) -> bool:
+        """Whether the active FS has predicted enough gains to be held to its predictions."""
+        return bool(network.systems.experience[self.flow.active].confirmed >= options.maturity)
+
+    def overdue(self, network: Network, options: Record) -> bool:
+        """Whether the gain that the active FS usually brings is long in coming."""
+        limit = options.patience * network.systems.experience[self.flow.active].usual_wait
+        return bool(0 < limit < self.flow.wait)
+
+    def pass_on(self, network: Network, options: Record, rng: Stream) -> int:
+        """Choose the FS for this step. Returns the FS that activated it just now, or `NOBODY`."""
+        flow = self.flow
+        before, source = int(flow.active), NOBODY
+        if flow.strong:
+            source = self.draw_again(network, options, rng)
+        elif flow.started and not (options.hold and self.mature(network, options)):
+            source = before
+            flow.active = draw(network.links[source, : network.used.systems], rng)
+        if source != NOBODY:
+            flow.activator = source
+        if flow.strong or flow.active != before:
+            flow.wait = 0
+        flow.switches += flow.active != before
+        flow.wait += 1
+        flow.started, flow.strong, flow.newborn = True, False, NOBODY
+        return source
+
+    def draw_again(self, network: Network, options: Record, rng: Stream) -> int:
+        """After a strong mismatch in FS j, activation returns to the FS i that activated it."""
+        flow = self.flow
+        j = int(flow.active)
+        i = j if flow.activator == NOBODY else int(flow.activator)
+        chances, total = self.chances[: network.used.systems], 0.0
+        for other in range(len(chances)):
+            failed = other == j or (options.remember_failures and self.standings[other].failed)
+            chances[other] = network.links[i, other] * (options.k1 if failed else 1.0)  # (3a)
+            total += chances[other]
+        if flow.newborn != NOBODY:
+            flow.active = flow.newborn
+        else:
+            flow.active = draw(chances if total else network.links[i, : len(chances)], rng)
+        network.set_link(i, j, options.k * network.links[i, j])  # (3b)
+        return i
+
+    def succeed(self, network: Network, foreseen: bool) -> None:
+        """The active FS has brought a gain."""
+        flow, experience = self.flow, network.systems.experience[self.flow.active]
+        experience.confirmed += foreseen
+        share = _WAIT_AVERAGING if experience.usual_wait else 1.0
+        experience.usual_wait += share * (flow.wait - experience.usual_wait)
+        flow.wait = 0
+        flow.gains += 1
+        self.standings[flow.active].last_gain = flow.gains
+        for j in range(network.used.systems):
+            self.standings[j].failed = False
+
+    def fail(self, network: Network, first_mask: Flags, options: Record, rng: Stream) -> None:
+        """The active FS has met a strong mismatch. If none is left to try, a new one is made."""
+        flow, standings = self.flow, self.standings
+        flow.strong = standings[flow.active].failed = True
+        flow.mismatches += 1
+        if not options.new_systems:
+            return
+        for j in range(network.used.systems):
+            if not standings[j].failed:
+                return
+        j = self.vacancy(network)
+        if j != NOBODY:
+            network.generate(j, first_mask, options, rng)
+            standings[j].failed, standings[j].last_gain = False, flow.gains
+            flow.newborn = j
+            flow.births += 1
+
+    def vacancy(self, network: Network) -> int:
+        """A free place or else, as selection, that of the FS longest without a gain."""
+        standings = self.standings
+        if network.used.systems < len(standings):
+            return int(network.used.systems)
+        stalest = NOBODY
+        for j in range(len(standings)):
+            if j != self.flow.active and (
+                stalest == NOBODY or standings[j].last_gain < standings[stalest].last_gain
+            ):
+                stalest = j
+        return stalest
+
+
+def new_activation(room: int) -> Activation:
+    return Activation(record(FLOW), np.zeros(room, STANDING), np.zeros(room))

@@ -1,0 +1,77 @@
+"""The network of functional systems as a networkx graph, and back.
+
+Every attribute is a number, a truth value or text, so that `networkx.write_graphml` takes the
+graph as it is. Lists and weights are JSON text.
+"""
+
+import json
+from typing import TYPE_CHECKING, Any
+
+from animarium.brains.fs.bits import bit_names
+from animarium.brains.fs.brain import AnimatBrain
+from animarium.brains.fs.genes import Genes, SystemGenes, chosen, decode_system
+from animarium.brains.interface import Interface
+from animarium.core.errors import InputError, quote
+from animarium.core.files import parse_json, place
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+_AS_JSON = ("actor", "predictor", "mask", "ignored")
+
+
+def to_graph(brain: AnimatBrain, interface: Interface) -> "nx.DiGraph[Any]":
+    """A node for each FS and an edge for each link, as learning has left them."""
+    import networkx as nx  # slow to import, and most commands draw no graph
+
+    network, flow = brain.network, brain.activation.flow
+    count = int(network.used["systems"])
+    graph: nx.DiGraph[Any] = nx.DiGraph(brain="fs", **_last_step(brain, interface))
+    for j in range(count):
+        genes = decode_system(network, j, interface).model_dump()
+        graph.add_node(
+            j,
+            label=f"FS {j}",
+            active=bool(j == flow["active"]),
+            mature=bool(genes["confirmed"] >= brain.shared.options["maturity"]),
+            failed=bool(brain.activation.standings[j]["failed"]),
+            **genes | {name: json.dumps(genes[name]) for name in _AS_JSON},
+        )
+    for i, row in enumerate(network.links[:count, :count].tolist()):
+        for j, link in enumerate(row):
+            graph.add_edge(i, j, weight=link, probability=link / sum(row))
+    return graph
+
+
+def _last_step(brain: AnimatBrain, interface: Interface) -> dict[str, Any]:
+    flow, tally, bits = brain.activation.flow, brain.tally, bit_names(interface)
+    facts = {name: flow[name].item() for name in ("active", "activator", "strong", "newborn")}
+    facts |= {name: int(flow[name]) for name in ("switches", "mismatches", "births")}
+    facts |= {"steps": int(tally["steps"]), "recent_agreement": float(tally["recent"])}
+    if not tally["steps"]:
+        return facts
+    predicted = brain.prediction.z[: len(bits)] > 0.5
+    lists = {
+        "probabilities": dict(zip(interface.actions, brain.probabilities.tolist(), strict=True)),
+        "prediction": chosen(bits, predicted),
+        "outcome": chosen(bits, brain.outcome),
+        "mismatched": chosen(bits, predicted != brain.outcome),
+    }
+    facts["action"] = interface.actions[tally["action"]]
+    return facts | {name: json.dumps(value) for name, value in lists.items()}
+
+
+def from_graph(graph: "nx.DiGraph[Any]") -> Genes:
+    """The genes of a graph like those of `to_graph`. Its first node is the first to act."""
+    systems = []
+    for node, attributes in graph.nodes(data=True):
+        with place(f"node {quote(node)}"):
+            given = {k: v for k, v in attributes.items() if k in SystemGenes.model_fields}
+            for name in _AS_JSON:
+                if isinstance(given.get(name), str):
+                    given[name] = parse_json(given[name])
+            systems.append(SystemGenes.check(given))
+    if not systems or graph.is_multigraph():
+        raise InputError("a brain needs a graph with a node or more, and no parallel edges")
+    links = [[graph[i][j].get("weight", 1) if j in graph[i] else 0 for j in graph] for i in graph]
+    return Genes.check({"systems": systems, "links": links})

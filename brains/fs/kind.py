@@ -1,0 +1,77 @@
+"""The Animat Brain as a kind of brain."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from animarium.brains.fs.activation import new_activation
+from animarium.brains.fs.bits import bit_table, first_mask
+from animarium.brains.fs.brain import MEASURES, TALLY, AnimatBrain, Shared
+from animarium.brains.fs.genes import Genes, decode, encode
+from animarium.brains.fs.graph import to_graph
+from animarium.brains.fs.nets import new_signals
+from animarium.brains.fs.network import new_network
+from animarium.brains.fs.settings import DEFAULT_GA, PAPER, FsSettings
+from animarium.brains.fs.trace import new_trace
+from animarium.brains.interface import Interface
+from animarium.brains.kind import BrainKind
+from animarium.core.memory import require_memory
+from animarium.core.settings import as_record
+from animarium.core.trees import record
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+
+class FsKind(BrainKind[AnimatBrain, FsSettings]):
+    name = "fs"
+    summary = "Red'ko's Animat Brain: functional systems, each an actor and a predictor."
+    settings = FsSettings
+    defaults = DEFAULT_GA
+    presets = {"paper": PAPER}
+    measures = MEASURES
+
+    def build(self, interface: Interface, settings: FsSettings) -> AnimatBrain:
+        mask = first_mask(interface)
+        bits, actions = len(mask), len(interface.actions)
+        hidden, room = settings.hidden, settings.max_systems
+        weights = room * hidden * (3 * bits + 2 * actions)
+        require_memory(2 * 4 * weights, f"a brain of {weights:,} weights")
+        return AnimatBrain(
+            Shared(as_record(settings), bit_table(interface), mask),
+            new_network(bits, actions, hidden, room),
+            new_network(bits, actions, hidden, room),
+            new_activation(room),
+            new_trace(settings.trace_steps, len(interface.senses), hidden, actions),
+            np.zeros(actions),
+            new_signals(hidden, bits),
+            np.zeros(bits, np.bool_),
+            record(TALLY),
+        )
+
+    def dump(self, brain: AnimatBrain, interface: Interface) -> Any:
+        return decode(brain.genome, interface).model_dump()
+
+    def load(self, brain: AnimatBrain, interface: Interface, data: Any) -> None:
+        encode(Genes.check(data), interface, brain.genome)
+
+    def describe(self, brain: AnimatBrain, interface: Interface) -> str:
+        genes = decode(brain.genome, interface)
+        lines = []
+        for j, (system, row) in enumerate(zip(genes.systems, genes.links, strict=True)):
+            links = ", ".join(f"FS {k} {link / sum(row):.1%}" for k, link in enumerate(row))
+            lines += [
+                f"FS {j}",
+                f"  passes activation to: {links}",
+                f"  essential to its prediction: {', '.join(system.mask) or 'nothing'}",
+                f"  inputs ignored: {', '.join(system.ignored) or 'none'}",
+            ]
+            if system.confirmed:
+                lines.append(
+                    f"  has predicted {system.confirmed:,} gains, "
+                    f"lately one in {system.usual_wait:.1f} steps"
+                )
+        return "\n".join(lines)
+
+    def graph(self, brain: AnimatBrain, interface: Interface) -> "nx.DiGraph[Any]":
+        return to_graph(brain, interface)

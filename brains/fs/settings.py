@@ -1,0 +1,117 @@
+"""The settings of the Animat Brain. `PAPER` holds those in which the literal model differs."""
+
+from typing import Literal, Self
+
+from pydantic import model_validator
+
+from animarium.core.settings import Flat, Settings, setting
+
+MAX_SYSTEMS = 64
+GRADIENT, HEBBIAN = range(2)
+
+
+class FsSettings(Settings):
+    # The network at birth
+    systems: int = setting(2, "Functional systems (FSs) in a random genome.", 1, MAX_SYSTEMS)
+    max_systems: int = setting(8, "The most FSs in a genome or a brain.", 1, MAX_SYSTEMS)
+    hidden: int = setting(16, "Hidden neurons in each actor and each predictor.", 1, 256)
+    slope: float = setting(0.3, "b in equation 1a: lower makes the actors more decided.", 0.01, 100)
+    first_weights: float = setting(0.3, "The standard deviation of a new FS's weights.", 0, 5)
+    self_link: float = setting(
+        50.0, "How much stronger than its other links a new FS's link to itself is.", 0.001, 1e6
+    )
+    input_share: float = setting(
+        1.0, "The share of the inputs that a new FS perceives; below 1 it is specialised.", 0, 1
+    )
+
+    learning: bool = setting(True, "Learn during life. False switches off every kind of learning.")
+
+    # Fine tuning
+    fine_tuning: bool = setting(True, "The fine tuning mode: actors learn, by equation 4.")
+    rule: Literal["gradient", "hebbian"] = setting(
+        "gradient", "Y in equation 4: the policy gradient, or the neuron's output as printed."
+    )
+    actor_rate: float = setting(0.1, "alpha_A in equation 4.", 0, 10)
+    actor_discount: float = setting(0.85, "gamma_A in equation 4.", 0, 1)
+    trace_steps: int = setting(16, "How many past steps equations 4 and 5 reach.", 1, 1000)
+    deferred: bool = setting(
+        True, "Sum a step's changes by equation 4, and make them when its trace ends."
+    )
+    baseline: float = setting(0.01, "The rate of a running mean of reward, which equation 4 subtracts.", 0, 1)
+    entropy: float = setting(0.02, "A bonus for unlikely actions, which keeps actors exploring.", 0, 1)
+    predictor_rate: float = setting(0.1, "The rate of the predictors' back-propagation.", 0, 10)
+    tolerance: float = setting(
+        0.3, "A predictor learns when an output is further than this from the outcome.", 0, 1
+    )
+
+    # The extraordinary mode
+    extraordinary: bool = setting(True, "The extraordinary mode: act on a strong mismatch.")
+    k1: float = setting(0.0, "K1 in equation 3a: what is left of a link just after it fails.", 0, 1)
+    k: float = setting(0.9, "K in equation 3b: what is left of that link for good.", 0, 1)
+    disappointment: bool = setting(True, "A mismatch is strong only on a step that gains nothing.")
+    maturity: int = setting(
+        5, "Gains that an FS must have predicted before its mismatches can be strong.", 0, 10**6
+    )
+    hold: bool = setting(True, "A mature FS stays active until a strong mismatch.")
+    protect: bool = setting(True, "A predictor does not learn from a strong mismatch.")
+    patience: float = setting(
+        4.0, "A gain so many times later than usual is a strong mismatch; 0 is never.", 0, 1e6
+    )
+    remember_failures: bool = setting(
+        True, "Equation 3a applies to every FS that has failed since the last gain."
+    )
+    new_systems: bool = setting(True, "Make a new FS when all have failed since the last gain.")
+
+    # Learning on reaching the goal
+    link_rate: float = setting(10.0, "alpha_L in equation 5.", 0, 1000)
+    link_discount: float = setting(0.8, "gamma_L in equation 5.", 0, 1)
+
+    # Mutation
+    duplication: float = setting(0.02, "P_D: the chance that an FS is duplicated.", 0, 1)
+    removal: float = setting(0.02, "P_R: the chance that an FS is removed.", 0, 1)
+    weight_mutation: float = setting(0.1, "The standard deviation of a weight's change.", 0, 5)
+    link_mutation: float = setting(0.2, "The same for the logarithm of a link.", 0, 5)
+    mask_mutation: float = setting(0.005, "The chance that a bit of a mask M flips.", 0, 1)
+    input_mutation: float = setting(0.0, "The chance that a bit of an input mask M* flips.", 0, 1)
+
+    @model_validator(mode="after")
+    def _fits(self) -> Self:
+        if self.systems > self.max_systems:
+            raise ValueError("brain.systems cannot be above brain.max_systems")
+        return self
+
+
+DEFAULT_GA: Flat = {
+    "evolution.generations": 60,
+    "evolution.population": 40,
+    "evolution.survivors": 5,
+    "evolution.trials": 2,
+}
+
+PAPER: Flat = {
+    "brain.self_link": 1.0,
+    "brain.rule": "hebbian",
+    "brain.actor_rate": 0.03,
+    "brain.actor_discount": 0.7,
+    "brain.trace_steps": 8,
+    "brain.deferred": False,
+    "brain.baseline": 0.0,
+    "brain.entropy": 0.0,
+    "brain.link_rate": 0.1,
+    "brain.tolerance": 0.5,
+    "brain.k1": 0.1,
+    "brain.disappointment": False,
+    "brain.maturity": 0,
+    "brain.hold": False,
+    "brain.protect": False,
+    "brain.patience": 0.0,
+    "brain.remember_failures": False,
+    "brain.new_systems": False,
+    "evolution.generations": 100,
+    "evolution.population": 50,
+    "evolution.survivors": 1,
+    "evolution.elitism": False,
+    "evolution.offspring": 0,
+    "evolution.trials": 1,
+    "evolution.shared_trials": False,
+}
