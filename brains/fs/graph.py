@@ -5,14 +5,18 @@ graph as it is. Lists and weights are JSON text.
 """
 
 import json
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from animarium.brains.fs.bits import bit_names
 from animarium.brains.fs.brain import AnimatBrain
 from animarium.brains.fs.genes import Genes, SystemGenes, chosen, decode_system
+from animarium.brains.fs.settings import MAX_SYSTEMS, FsSettings
+from animarium.brains.genome_file import GenomeFile
 from animarium.brains.interface import Interface
 from animarium.core.errors import InputError, quote
 from animarium.core.files import parse_json, place
+from animarium.core.settings import declarations, validate
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -26,7 +30,8 @@ def to_graph(brain: AnimatBrain, interface: Interface) -> "nx.DiGraph[Any]":
 
     network, flow = brain.network, brain.activation.flow
     count = int(network.used["systems"])
-    graph: nx.DiGraph[Any] = nx.DiGraph(brain="fs", **_last_step(brain, interface))
+    graph: nx.DiGraph[Any] = nx.DiGraph(brain="fs", settings=json.dumps(_settings(brain)))
+    graph.graph.update(_last_step(brain, interface))
     for j in range(count):
         genes = decode_system(network, j, interface).model_dump()
         graph.add_node(
@@ -41,6 +46,14 @@ def to_graph(brain: AnimatBrain, interface: Interface) -> "nx.DiGraph[Any]":
         for j, link in enumerate(row):
             graph.add_edge(i, j, weight=link, probability=link / sum(row))
     return graph
+
+
+def _settings(brain: AnimatBrain) -> dict[str, Any]:
+    options, found = brain.shared.options, {}
+    for declared in declarations("brain", FsSettings):
+        value = options[declared.name.removeprefix("brain.")].item()
+        found[declared.name] = declared.choices[value] if declared.choices else value
+    return found
 
 
 def _last_step(brain: AnimatBrain, interface: Interface) -> dict[str, Any]:
@@ -61,17 +74,38 @@ def _last_step(brain: AnimatBrain, interface: Interface) -> dict[str, Any]:
     return facts | {name: json.dumps(value) for name, value in lists.items()}
 
 
-def from_graph(graph: "nx.DiGraph[Any]") -> Genes:
-    """The genes of a graph like those of `to_graph`. Its first node is the first to act."""
+def genome_from_graph(graph: "nx.DiGraph[Any]") -> GenomeFile:
+    """A genome from a graph like those of `to_graph`. Its first node is the first to act.
+
+    What the brain of that graph had learned becomes innate. A missing edge is the weakest link.
+    """
     systems = []
     for node, attributes in graph.nodes(data=True):
         with place(f"node {quote(node)}"):
             given = {k: v for k, v in attributes.items() if k in SystemGenes.model_fields}
-            for name in _AS_JSON:
-                if isinstance(given.get(name), str):
-                    given[name] = parse_json(given[name])
-            systems.append(SystemGenes.check(given))
-    if not systems or graph.is_multigraph():
-        raise InputError("a brain needs a graph with a node or more, and no parallel edges")
+            systems.append(SystemGenes.check(given | _parsed(given, _AS_JSON)))
+    if not 1 <= len(systems) <= MAX_SYSTEMS or graph.is_multigraph():
+        raise InputError(f"a brain needs 1 to {MAX_SYSTEMS} nodes, and no parallel edges")
     links = [[graph[i][j].get("weight", 1) if j in graph[i] else 0 for j in graph] for i in graph]
-    return Genes.check({"systems": systems, "links": links})
+    genes = Genes.check({"systems": systems, "links": links})
+    settings = _parsed(graph.graph, ["settings"]).get("settings", {})
+    if not isinstance(settings, dict) or not all(name.startswith("brain.") for name in settings):
+        raise InputError("the graph's settings must be a JSON object of brain.* settings")
+    if len(systems) > validate("brain", FsSettings, settings).max_systems:
+        settings["brain.max_systems"] = len(systems)
+    return GenomeFile(brain="fs", settings=settings, genome=genes.model_dump())
+
+
+def genome_from_graphml(text: str) -> GenomeFile:
+    """The same, from the text of a GraphML file."""
+    import networkx as nx
+
+    try:
+        graph = nx.parse_graphml(text)
+    except (nx.NetworkXError, SyntaxError, ValueError, KeyError, TypeError) as error:
+        raise InputError(f"not GraphML that can be read: {error}") from None
+    return genome_from_graph(graph)
+
+
+def _parsed(attributes: Mapping[str, Any], names: Iterable[str]) -> dict[str, Any]:
+    return {n: parse_json(attributes[n]) for n in names if isinstance(attributes.get(n), str)}

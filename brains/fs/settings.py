@@ -37,8 +37,12 @@ class FsSettings(Settings):
     deferred: bool = setting(
         True, "Sum a step's changes by equation 4, and make them when its trace ends."
     )
-    baseline: float = setting(0.01, "The rate of a running mean of reward, which equation 4 subtracts.", 0, 1)
-    entropy: float = setting(0.02, "A bonus for unlikely actions, which keeps actors exploring.", 0, 1)
+    baseline: float = setting(
+        0.01, "The rate of a running mean of reward, which equation 4 subtracts.", 0, 1
+    )
+    entropy: float = setting(
+        0.02, "A bonus for unlikely actions, which keeps actors exploring.", 0, 1
+    )
     predictor_rate: float = setting(0.1, "The rate of the predictors' back-propagation.", 0, 10)
     tolerance: float = setting(
         0.3, "A predictor learns when an output is further than this from the outcome.", 0, 1
