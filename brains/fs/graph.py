@@ -74,7 +74,7 @@ def _last_step(brain: AnimatBrain, interface: Interface) -> dict[str, Any]:
     return facts | {name: json.dumps(value) for name, value in lists.items()}
 
 
-def genome_from_graph(graph: "nx.DiGraph[Any]") -> GenomeFile:
+def genome_from_graph(graph: "nx.Graph[Any]") -> GenomeFile:
     """A genome from a graph like those of `to_graph`. Its first node is the first to act.
 
     What the brain of that graph had learned becomes innate. A missing edge is the weakest link.
