@@ -1,0 +1,32 @@
+"""Predators and prey on a torus of grass, evolving as they live."""
+
+from typing import Any
+
+from animarium.brains.interface import Interface
+from animarium.model.world import WorldKind
+from animarium.model.worlds.predator_prey.model import PredatorPreyModel
+from animarium.model.worlds.predator_prey.settings import EcosystemSettings
+from animarium.model.worlds.predator_prey.state import INTERFACE, Land, new_land
+
+__all__ = ["KINDS", "PredatorPreyModel"]
+
+
+class PredatorPreyKind(WorldKind[Any, EcosystemSettings]):
+    name = "predator-prey"
+    summary = "Grass, prey and predators, each animal with its own brain. Evolution runs inside."
+    settings = EcosystemSettings
+    solitary = False
+    trials = 1
+    suggestions = {"mona": {"brain.min_instincts": 4, "brain.max_instincts": 8}}
+
+    def interface(self, settings: EcosystemSettings) -> Interface:
+        return INTERFACE
+
+    def build(self, settings: EcosystemSettings) -> Land:
+        return new_land(settings)
+
+    def model(self) -> type[PredatorPreyModel]:
+        return PredatorPreyModel
+
+
+KINDS = (PredatorPreyKind(),)

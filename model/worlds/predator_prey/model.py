@@ -1,0 +1,156 @@
+"""Predators and prey as a Mesa model."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+import mesa
+import pandas as pd
+from mesa.discrete_space import OrthogonalMooreGrid
+
+from animarium.brains.registry import BrainName
+from animarium.core.errors import InputError
+from animarium.core.stream import as_seed
+from animarium.model.registry import WorldName
+from animarium.model.setup import GenomeName, Setup, resolve
+from animarium.model.worlds.predator_prey import contest, results
+from animarium.model.worlds.predator_prey.ecosystem import Ecosystem
+from animarium.model.worlds.predator_prey.mirror import Mirror
+
+
+class PredatorPreyModel(mesa.Model):  # type: ignore[type-arg]
+    """One run, the same as `run` makes with that seed. Settings are keywords: `world_size=40`.
+
+    The grid and the agents are made when they are first asked for, so that a run which never looks
+    at them does not pay for them. Looking changes no result.
+    """
+
+    _mirror: Mirror | None = None
+    _stride = 1
+
+    def __init__(
+        self,
+        world: WorldName | Setup = "predator-prey",
+        brain: BrainName | None = None,
+        genome: GenomeName = None,
+        preset: str | None = None,
+        *,
+        rng: Any = None,
+        model_reporters: Mapping[str, Any] | None = None,
+        agent_reporters: Mapping[str, Any] | None = None,
+        **settings: Any,
+    ) -> None:
+        self.seed = as_seed(rng)
+        super().__init__(rng=self.seed)
+        self.setup = resolve(world, brain, genome, preset, settings)
+        if self.setup.world.solitary:
+            raise InputError(f"{self.setup.world.name} is not a world of predators and prey")
+        self.ecosystem = Ecosystem(self.setup, self.seed)
+        self._verdict = dict.fromkeys(contest.COLUMNS if self.ecosystem.settings.contests else ())
+        self._row = self.summary()
+        own = {name: partial(_column, name) for name in self._row if name != "seconds"}
+        self._watched = bool(model_reporters or agent_reporters)
+        self.datacollector = mesa.DataCollector({**own, **(model_reporters or {})}, agent_reporters)
+        self.datacollector.collect(self)
+
+    @property
+    def mirror(self) -> Mirror:
+        return self._show()
+
+    def _show(self) -> Mirror:
+        if self._mirror is None:
+            self._mirror = Mirror(self, self.ecosystem)
+            self._mirror.write()
+        return self._mirror
+
+    @property
+    def grid(self) -> OrthogonalMooreGrid[Any]:
+        """The torus. Its property layer `grass` holds each cell's energy."""
+        return self._show().grid
+
+    @property  # type: ignore[misc]
+    def agents(self) -> Any:
+        self._show()
+        return super().agents
+
+    @property
+    def agents_by_type(self) -> Any:
+        self._show()
+        return super().agents_by_type
+
+    @property
+    def agent_types(self) -> list[type]:
+        return list(self.agents_by_type)
+
+    def remove_all_agents(self) -> None:
+        self._show()
+        super().remove_all_agents()
+
+    @property
+    def tick(self) -> int:
+        return self.ecosystem.tick
+
+    def summary(self) -> dict[str, Any]:
+        """What `run --json` prints, for the run so far."""
+        return results.summary(self.ecosystem) | self._verdict
+
+    def populations(self) -> pd.DataFrame:
+        """A row for every tick, however the model was advanced."""
+        return results.populations(self.ecosystem)
+
+    def against_founders(self, contests: int = 5) -> dict[str, float | None]:
+        """Test the living against their founders, on copies of the world as it is now."""
+        return contest.against_founders(self.ecosystem, contests)
+
+    def step(self) -> None:
+        """Step the user's own agents in a random order, then let the animals live one tick."""
+        ticks, self._stride = self._stride, 1
+        if not self.running:
+            return
+        stepping = self._stepping_agents()
+        self.random.shuffle(stepping)
+        for agent in stepping:
+            if agent in self._all_agents:  # else one that went before has removed it
+                agent.step()
+        ecosystem, mirror = self.ecosystem, self._mirror
+        if mirror:
+            mirror.read()
+        ecosystem.advance(ticks)
+        if mirror:
+            mirror.write()
+        self.running = not ecosystem.finished
+        if not self.running and ecosystem.settings.contests:
+            self._verdict = self.against_founders(ecosystem.settings.contests)
+        self._row = self.summary()
+        self.datacollector.collect(self)
+
+    def advance(self, ticks: int | None = None) -> None:
+        """Live so many ticks, or to the end, with the same result as calling `step`.
+
+        To Mesa this is one long step, collected once, unless the user's own agents, reporters,
+        events or `step` need every tick.
+        """
+        left = self.ecosystem.length if ticks is None else ticks
+        while self.running and left > 0:
+            self._stride = 1 if self._needs_every_tick() else left
+            left -= self._stride
+            self.step()
+
+    def _needs_every_tick(self) -> bool:
+        own_step = type(self).step is not PredatorPreyModel.step
+        own_events = len(self._event_list) > 1
+        own_agents = any(
+            len(agents) and not cls.__module__.startswith("animarium.")
+            for cls, agents in self._agents_by_type.items()
+        )
+        return self._watched or own_step or own_events or own_agents
+
+    def _stepping_agents(self) -> list[Any]:
+        by_type = self._agents_by_type
+        return [
+            agent for cls in by_type if cls.step is not mesa.Agent.step for agent in by_type[cls]
+        ]
+
+
+def _column(name: str, model: PredatorPreyModel) -> Any:
+    return model._row[name]
