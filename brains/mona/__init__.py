@@ -2,6 +2,6 @@
 
 from animarium.brains.mona.kind import MonaKind, read_instincts
 
-__all__ = ["KINDS", "read_instincts"]
+__all__ = ["KINDS", "MonaKind", "read_instincts"]
 
 KINDS = (MonaKind(),)

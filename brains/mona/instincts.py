@@ -45,7 +45,8 @@ def simplify(word: str) -> str:
     return "".join(filter(str.isalnum, word.casefold()))
 
 
-def _index(what: str, word: str, names: tuple[str, ...]) -> int:
+def index_of(what: str, word: str, names: tuple[str, ...]) -> int:
+    """The place of a word among `names`, however it is spelled."""
     if word in names:
         return names.index(word)
     matches = [k for k, name in enumerate(names) if simplify(name) == simplify(word)]
@@ -64,7 +65,7 @@ def pack_stimuli(words: list[str], interface: Interface, senses: Senses) -> int:
     code = 0
     for sense, (name, values) in enumerate(interface.senses.items()):
         code = senses.with_value(
-            code, sense, ANY + _index(name, words[sense], (DONT_CARE, *values))
+            code, sense, ANY + index_of(name, words[sense], (DONT_CARE, *values))
         )
     return code
 
@@ -92,7 +93,7 @@ def encode(instincts: list[Instinct], interface: Interface, genome: Records) -> 
             known = at < len(instinct.lines)
             with place(f"line {instinct.lines[at]}" if known else f"instinct {k + 1}"):
                 if isinstance(event, str):
-                    gene["response"][at // 2] = _index("response", event, interface.actions)
+                    gene["response"][at // 2] = index_of("response", event, interface.actions)
                 else:
                     gene["stimulus"][at // 2] = pack_stimuli(event, interface, senses)
 

@@ -3,124 +3,104 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from animarium.brains.mona import variation
-from animarium.brains.mona.genes import MAX_NEED, NEEDS, Senses
+from animarium.brains.mona import curiosity, drive, growth, learning, variation, wagers
+from animarium.brains.mona.genes import MAX_NEED, NEEDS
+from animarium.brains.mona.neurons import MIN_MOTIVE, NONE, SOUGHT, Shared
 from animarium.core.jit import compiled
 from animarium.core.stream import Stream
-from animarium.core.trees import Flags, Floats, Ints, Record, Records, layout
+from animarium.core.trees import Flags, Floats, Ints, Record, Records
 
-ATTENUATION = 0.9
 FIRST_HISTORY = 0.075
 MIN_ENABLEMENT = 0.05
-MIN_MOTIVE = 0.001
 MAX_MOTIVE = NEEDS * MAX_NEED
 NOISE = 0.001
-NONE = -1
-SOUGHT = 0  # the receptor for what the world says is sought
-
-RECEPTOR = layout(
-    pattern=np.int64,
-    care=np.int64,
-    weight=np.float64,  # its strength when it matches
-    strength=np.float64,
-    quantity=np.float64,  # the last drive to reach it in this step,
-    cap=np.float64,  # and the need behind that drive
-    first_cause=np.int32,  # the first mediator whose effect this is
-    queued=np.bool_,
-)
-
-MEDIATOR = layout(
-    history=np.float64,
-    stake=(np.float64, (2,)),  # on the first response or what follows it, and on the second
-    stake_motive=(np.float64, (2,)),  # the highest motive during each stake
-    motive=np.float64,
-    onward=np.float64,  # the share of drive that goes on to its cause
-    receptor=(np.int32, (3,)),
-    next_cause=np.int32,  # the next mediator with the same effect
-    duration=np.int32,
-    counter=np.int32,
-    fired=np.bool_,
-)
-
-COUNTS = layout(receptors=np.int64, mediators=np.int64, queued=np.int64)
-
-
-class Shared(NamedTuple):
-    options: Record
-    senses: Senses
-    sought: int
-    queue: Ints
 
 
 @compiled
 class Mona(NamedTuple):
+    """Between steps it stays as it was when it chose, so that the choice can be explained."""
+
     shared: Shared
     genome: Records
-    counts: Record
+    state: Record
     receptors: Records
     mediators: Records
+    motors: Records
     needs: Floats
     motives: Floats  # of the motors
     aversions: Floats
+    # Empty in a brain of instincts alone:
+    links: Records
+    staked: NDArray[np.int32]  # the built and learned mediators that have a stake out
+    recent: NDArray[np.int32]  # a ring of the learned mediator that fired at each step
+    practice: Records  # by receptor, then motor
 
     def birth(self, rng: Stream) -> None:
-        self.counts.receptors = self.counts.mediators = 0
-        self.receptor_for(self.shared.sought)
+        state = self.state
+        state.receptors = state.instincts = state.learned = state.transitions = 0
+        state.top_level = state.staked = state.queued = state.now = state.round_start = 0
+        state.response = state.here = NONE
+        state.round_over = state.paid = False
         self.needs[:] = 0.0
         self.needs[0] = MAX_NEED
+        self.motives[:] = 0.0
+        self.aversions[:] = 0.0
+        growth.receptor_for(self, self.shared.sought)
         for k in range(len(self.genome)):
             instinct, mediator = self.genome[k], self.mediators[k]
             if not instinct.responses:
                 break
-            self.counts.mediators += 1
+            state.instincts += 1
+            growth.clear(mediator, FIRST_HISTORY)
             for event in range(instinct.responses + 1):
-                mediator.receptor[event] = self.receptor_for(instinct.stimulus[event])
+                mediator.receptor[event] = growth.receptor_for(self, instinct.stimulus[event])
+            for stage in range(2):
+                mediator.response[stage] = instinct.response[stage]
             effect = self.receptors[mediator.receptor[instinct.responses]]
             mediator.next_cause, effect.first_cause = effect.first_cause, k
-            mediator.history, mediator.motive = FIRST_HISTORY, 0.0
-            mediator.stake[0] = mediator.stake[1] = 0.0
-            mediator.duration = mediator.counter = 0
-            mediator.fired = False
             if instinct.need_frequency <= 1:
                 self.needs[instinct.need_index] = instinct.need_value
                 mediator.duration = instinct.need_duration
-
-    def receptor_for(self, pattern: int) -> int:
-        """Equal patterns are one receptor."""
-        count = int(self.counts.receptors)
-        for k in range(count):
-            if self.receptors[k].pattern == pattern:
-                return k
-        receptor = self.receptors[count]
-        receptor.pattern, receptor.first_cause, receptor.queued = pattern, NONE, False
-        receptor.care, receptor.weight = self.shared.senses.specified(pattern)
-        self.counts.receptors += 1
-        return count
+        state.mediators = state.instincts
+        growth.copy_given(self)
+        curiosity.awaken(self)
 
     def choose(self, percept: Ints, allowed: Flags, rng: Stream) -> int:
-        self.perceive(percept)
-        self.drive()
+        state = self.state
+        while True:  # twice after a round: for its outcome, and for the new start
+            if state.now:
+                self.commit()
+            self.perceive(
+                state.outcome if state.round_over else self.shared.senses.pack(percept), rng
+            )
+            if not state.round_over:
+                break
+            state.response, state.round_over, state.paid = NONE, False, False
+        for motor in range(len(allowed)):
+            self.motors[motor].allowed = allowed[motor]
         self.avoid()
-        response = self.respond(allowed, rng)
-        self.commit(response)
-        return response
+        drive.from_all(self)
+        state.response = self.respond(allowed, rng)
+        return int(state.response)
 
     def learn(self, outcome: Ints, reward: float, round_over: bool, rng: Stream) -> None:
-        """Within a round the outcome is the next percept, which `choose` takes in."""
+        """Only notes the outcome, which the next `choose` takes in."""
+        self.state.round_over, self.state.paid = round_over, reward > 0.0
         if round_over:
-            self.perceive(outcome)
-            self.commit(NONE)
-            self.needs[0] = MAX_NEED
+            self.state.outcome = self.shared.senses.pack(outcome)
 
-    def perceive(self, percept: Ints) -> None:
+    def perceive(self, code: int, rng: Stream) -> None:
         """Fire the receptors, settle the stakes that waited on them, and put out new ones."""
-        code = self.shared.senses.pack(percept)
-        for k in range(self.counts.receptors):
+        state = self.state
+        state.now += 1
+        for k in range(state.receptors):
             receptor = self.receptors[k]
             receptor.strength = receptor.weight * (code & receptor.care == receptor.pattern)
-            receptor.quantity = 0.0
-        for k in range(self.counts.mediators):
+        if not self.shared.sought:  # the world names nothing, so seek its reward
+            self.receptors[SOUGHT].strength = state.paid
+        for k in range(state.instincts):
             mediator = self.mediators[k]
             free = max(mediator.history, MIN_ENABLEMENT) - mediator.stake[0] - mediator.stake[1]
             arm = max(0.0, min(free, self.receptors[mediator.receptor[0]].strength))
@@ -129,12 +109,16 @@ class Mona(NamedTuple):
                 if mediator.stake[stage] > 0.0:
                     self.settle(mediator, stage, stage + 1 == self.genome[k].responses)
             mediator.stake[0], mediator.stake_motive[0] = arm, mediator.motive
-            enablement = max(mediator.history, MIN_ENABLEMENT)
-            free = max(0.0, enablement - arm - mediator.stake[1])
-            mediator.onward = ATTENUATION * free * free / enablement
+            wagers.divide(mediator, max(mediator.history, MIN_ENABLEMENT), 1.0, 1.0)
             mediator.motive = 0.0
+        if len(self.links):
+            wagers.settle(self)
+            if self.shared.options.learning:
+                learning.take_in(self, code, rng)
+            wagers.put_out(self)
 
     def settle(self, mediator: Record, stage: int, is_effect: bool) -> None:
+        """Win or lose an instinct's stake on a receptor."""
         stake = mediator.stake[stage]
         won = min(stake, self.receptors[mediator.receptor[stage + 1]].strength)
         motive = max(mediator.stake_motive[stage], mediator.motive, MIN_MOTIVE)
@@ -146,76 +130,28 @@ class Mona(NamedTuple):
             mediator.history = (mediator.history + won) / (1.0 + won)
         mediator.history /= 1.0 + (stake - won) * min(1.0, motive / MAX_MOTIVE)
 
-    def drive(self) -> None:
-        """Spread motive backwards from each source in turn."""
-        self.motives[:] = 0.0
-        if self.needs[0] >= MIN_MOTIVE:
-            self.reach_receptor(SOUGHT, MAX_NEED, self.needs[0])
-            self.spread(self.needs[0])
-        for k in range(self.counts.mediators):
-            instinct = self.genome[k]
-            need = self.needs[instinct.need_index]
-            if min(instinct.goal_value, need) >= MIN_MOTIVE:
-                self.reach_mediator(k, instinct.goal_value, need)
-                self.spread(need)
-
-    def reach_mediator(self, k: int, quantity: float, need: float) -> None:
-        mediator = self.mediators[k]
-        mediator.motive = max(mediator.motive, min(quantity, need))
-        for stage in range(2):
-            if mediator.stake[stage] > 0.0:
-                motive = min(quantity * self.share(mediator, stage), need)
-                motor = self.genome[k].response[stage]
-                if motive >= MIN_MOTIVE and motive > self.motives[motor]:
-                    self.motives[motor] = motive
-        self.reach_receptor(mediator.receptor[0], quantity * mediator.onward, need)
-
-    def share(self, mediator: Record, stage: int) -> float:
-        """The share of a mediator's drive that reaches the motor on which it has a stake."""
-        stake = mediator.stake[stage]
-        return float(ATTENUATION * stake * stake / max(mediator.history, MIN_ENABLEMENT))
-
-    def reach_receptor(self, k: int, quantity: float, need: float) -> None:
-        receptor = self.receptors[k]
-        if receptor.first_cause == NONE or quantity * ATTENUATION < MIN_MOTIVE:
-            return
-        if quantity > receptor.quantity or need > receptor.cap:  # else it can raise no motive
-            receptor.quantity, receptor.cap = quantity, need
-            if not receptor.queued:
-                receptor.queued = True
-                self.shared.queue[self.counts.queued] = k
-                self.counts.queued += 1
-
-    def spread(self, need: float) -> None:
-        """Pass on the drive of the queued receptors, the strongest first, so each only once."""
-        queue, counts = self.shared.queue, self.counts
-        while counts.queued:
-            best = 0
-            for place in range(1, counts.queued):
-                if self.receptors[queue[place]].quantity > self.receptors[queue[best]].quantity:
-                    best = place
-            receptor = self.receptors[queue[best]]
-            counts.queued -= 1
-            queue[best], receptor.queued = queue[counts.queued], False
-            k = receptor.first_cause
-            while k != NONE:
-                self.reach_mediator(k, receptor.quantity * ATTENUATION, need)
-                k = self.mediators[k].next_cause
+    def drive_from(self, source: int) -> None:
+        """Spread motive from one source alone, to trace its path."""
+        drive.from_source(self, source)
 
     def avoid(self) -> None:
         """Give each motor the greatest aversion of the avoided mediators that have staked on it."""
         self.aversions[:] = 0.0
         if not self.shared.options.avoidance:
             return
-        for k in range(self.counts.mediators):
-            instinct, mediator = self.genome[k], self.mediators[k]
-            need = self.needs[instinct.need_index]
-            limit = MAX_NEED - need if instinct.goal_value < 0.0 else -need
+        for k in range(self.state.instincts):
+            mediator = self.mediators[k]
             for stage in range(2):
-                if limit > 0.0 and mediator.stake[stage] > 0.0:
-                    aversion = min(abs(instinct.goal_value) * self.share(mediator, stage), limit)
-                    motor = instinct.response[stage]
-                    self.aversions[motor] = max(self.aversions[motor], aversion)
+                if mediator.stake[stage] > 0.0:
+                    motor = mediator.response[stage]
+                    self.aversions[motor] = max(self.aversions[motor], self.aversion(k, stage))
+
+    def aversion(self, k: int, stage: int) -> float:
+        """Of an instinct to the motor of one of its stakes. Not positive if it is not avoided."""
+        instinct = self.genome[k]
+        need = self.needs[instinct.need_index]
+        limit = MAX_NEED - need if instinct.goal_value < 0.0 else -need
+        return float(min(abs(instinct.goal_value) * self.mediators[k].share[stage], limit))
 
     def respond(self, allowed: Flags, rng: Stream) -> int:
         """The allowed response of the highest potential, with a little noise to break ties."""
@@ -235,18 +171,20 @@ class Mona(NamedTuple):
                     response, best = motor, value
         return response
 
-    def commit(self, response: int) -> None:
-        """Return the stakes on other motors, and let the needs rise and fall."""
-        if self.receptors[SOUGHT].strength > 0.0:
+    def commit(self) -> None:
+        """Return the stakes on motors not chosen, and let the needs rise and fall."""
+        response = self.state.response
+        # A learner stays hungry: in a world without rounds, nothing else would refill the need.
+        if self.receptors[SOUGHT].strength > 0.0 and not self.shared.options.learning:
             self.needs[0] = 0.0
-        for k in range(self.counts.mediators):
+        for k in range(self.state.instincts):
             instinct, mediator = self.genome[k], self.mediators[k]
             for stage in range(2):
-                mediator.stake[stage] *= instinct.response[stage] == response
+                mediator.stake[stage] *= mediator.response[stage] == response
             if mediator.fired:
                 need = self.needs[instinct.need_index]
                 self.needs[instinct.need_index] = max(need - instinct.goal_value, min(need, 0.0))
-        for k in range(self.counts.mediators):
+        for k in range(self.state.instincts):
             instinct, mediator = self.genome[k], self.mediators[k]
             if mediator.duration > 0:
                 mediator.duration -= 1
@@ -257,6 +195,8 @@ class Mona(NamedTuple):
                 if mediator.counter >= instinct.need_frequency:
                     mediator.counter, mediator.duration = 0, instinct.need_duration
                     self.needs[instinct.need_index] = instinct.need_value
+        if response == NONE:
+            self.needs[0], self.state.round_start = MAX_NEED, self.state.now
 
     def report(self, measures: Floats) -> None:
         """Mona has no measures of its own."""

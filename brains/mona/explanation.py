@@ -1,0 +1,161 @@
+"""Why Mona did what it did."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from animarium.brains.interface import Interface
+from animarium.brains.mona.graph import Names
+from animarium.brains.mona.network import Mona
+from animarium.brains.mona.neurons import CURIOSITY, NONE, SEEKING
+from animarium.brains.mona.wagers import wager
+from animarium.core.jit import fast
+
+type Reason = Literal["goal", "instinct", "curiosity", "avoidance", "only", "chance"]
+
+NOTABLE_WAGER = 0.05
+MAX_TOLD = 3
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """One choice. Neurons go by their ids in the brain's graph."""
+
+    response: str
+    reason: Reason
+    sentence: str
+    chain: tuple[str, ...] = ()
+    """The neurons through which motive reached the response, from its source to the motor."""
+    motive: float = 0.0
+    wagers: tuple[str, ...] = ()
+    """The contexts with a wager on a mediator of the chain, the largest first."""
+    avoided: tuple[str, ...] = ()
+    """The instincts that turned it from a response that had as much motive."""
+
+    def __str__(self) -> str:
+        return self.sentence
+
+
+def explain(brain: Mona, interface: Interface) -> Explanation:
+    """The last choice of `brain`, which is left as it is."""
+    response = int(brain.state["response"])
+    if not brain.state["now"] or response == NONE:
+        return Explanation("", "chance", "It has not chosen anything yet.")
+    names, word = Names(brain, interface), interface.actions[response]
+    motive, source = float(brain.motives[response]), int(brain.motors["source"][response])
+    chain = _chain(brain, response, source) if motive else []
+    wagers, avoided = _wagers(brain, names, chain), _avoided(brain, response)
+    potentials = np.where(brain.motors["allowed"], brain.motives - brain.aversions, -np.inf)
+    rivals = np.delete(potentials, response)
+
+    reason: Reason
+    if not np.isfinite(rivals).any():
+        reason, why = "only", "nothing else was possible"
+    elif motive and (source == CURIOSITY or potentials[response] >= rivals.max()):
+        reason = "goal" if source == SEEKING else "curiosity" if source < 0 else "instinct"
+        why = _story(names, chain, source)
+    elif avoided:
+        reason, why = "avoidance", "it shunned something else"
+    else:
+        reason, why = "chance", "no response stood out, and chance decided"
+    sentences = [f"It chose {word} because {why}."]
+    if wagers and reason != "only":
+        sentences.append(_wager_story(names, wagers[0]))
+    if avoided:
+        k, motor = next(iter(avoided.items()))
+        outcome = names.label(names.events(k)[-1])
+        sentences.append(
+            f"Instinct {k + 1} turned it from {interface.actions[motor]}, "
+            f"which could lead to [{outcome}]."
+        )
+    return Explanation(
+        word,
+        reason,
+        " ".join(sentences),
+        tuple(map(names.id, chain)),
+        motive,
+        tuple(f"m{k}" for k in wagers),
+        tuple(f"m{k}" for k in avoided),
+    )
+
+
+def _chain(brain: Mona, response: int, source: int) -> list[int]:
+    """Drive a copy from the winning source alone, and follow the trail back from the motor."""
+    nodes = np.zeros_like(brain.shared.nodes)
+    copy = brain._replace(
+        shared=brain.shared._replace(nodes=nodes, queue=np.zeros_like(brain.shared.queue)),
+        state=brain.state.copy(),
+        mediators=brain.mediators[: brain.state["mediators"]].copy(),
+        motors=brain.motors.copy(),
+        motives=np.zeros_like(brain.motives),
+    )
+    nodes["via"] = NONE
+    fast(copy).drive_from(source)
+    chain = [brain.shared.motor_0 + response]
+    while (via := int(nodes["via"][chain[-1]])) != NONE:
+        chain.append(via)
+    return chain[::-1]
+
+
+def _wagers(brain: Mona, names: Names, chain: list[int]) -> list[int]:
+    borne = {node - names.mediator_0 for node in chain if node >= names.mediator_0}
+    sizes = {}
+    for k in sorted(brain.staked[: brain.state["staked"]].tolist(), key=names.level):
+        on_chain = names.level(k) and brain.links["effect"][k] in borne
+        if on_chain and (size := wager(brain, k)) >= NOTABLE_WAGER:
+            sizes[k] = size
+            borne.add(k)
+    return sorted(sizes, key=lambda k: (names.level(k), -sizes[k]))
+
+
+def _avoided(brain: Mona, response: int) -> dict[int, int]:
+    """The motor that each such instinct turned it from, the most motivated first."""
+    avoided = {}
+    for motor in np.argsort(-brain.motives, stable=True).tolist():
+        rival = motor != response and brain.motors["allowed"][motor]
+        if rival and brain.aversions[motor] and brain.motives[motor] >= brain.motives[response]:
+            staked_on = brain.mediators["response"][: brain.state["instincts"]] == motor
+            k, _ = max(np.argwhere(staked_on).tolist(), key=lambda at: brain.aversion(*at))
+            avoided[k] = motor
+    return avoided
+
+
+def _story(names: Names, chain: list[int], source: int) -> str:
+    """What it wants, and then the chain read forwards, from the response to that goal."""
+    if len(chain) == 1:
+        return "it is curious, and wants to see what that does here"
+    goal = names.events(source)[-1] if source >= 0 else chain[0]
+    if source == CURIOSITY:
+        wish = f"it is curious to try something at [{names.label(goal)}]"
+    else:
+        wish = (
+            f"{'it seeks' if source < 0 else f'instinct {source + 1} wants'} [{names.label(goal)}]"
+        )
+    mediators = [n - names.mediator_0 for n in reversed(chain[:-1]) if n >= names.mediator_0]
+    steps = [_step(names, k, first=at == 0) for at, k in enumerate(mediators)]
+    if len(steps) > MAX_TOLD:
+        steps[MAX_TOLD - 1 :] = [f"{len(steps) - MAX_TOLD + 1} more mediators lead on to the goal"]
+    return f"{wish}, and it expects that {'; then '.join(steps)}"
+
+
+def _step(names: Names, k: int, first: bool) -> str:
+    events = names.events(k)
+    if names.level(k):
+        cause = names.label(events[0]) if events[0] >= names.motor_0 else "this"
+        return f"{cause} enables {_mention(names, events[1])}"
+    motors = [names.label(event) for event in events if event >= names.motor_0]
+    stakes = names.brain.mediators["stake"][k]
+    if first and stakes[1] > 0 and names.brain.state["response"] == events[3] - names.motor_0:
+        del motors[0]  # it is half-way through
+    return f"{' and then '.join(motors)} leads to [{names.label(events[-1])}]"
+
+
+def _wager_story(names: Names, k: int) -> str:
+    cause, effect = (_mention(names, event) for event in names.events(k))
+    likely = "less" if names.brain.links["disables"][k] else "more"
+    return f"It remembers {cause}, which makes {effect} {likely} likely."
+
+
+def _mention(names: Names, node: int) -> str:
+    return names.label(node) if node >= names.motor_0 else f"[{names.label(node)}]"
