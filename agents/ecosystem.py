@@ -1,8 +1,8 @@
 """The Mesa agents of the predator-prey world. Each is a window on an animal in the arrays."""
 
+from numbers import Real
 from typing import Any, ClassVar
 
-import numpy as np
 from mesa.discrete_space import Cell, CellAgent
 
 from animarium.brains.interface import Brain
@@ -14,9 +14,10 @@ MAX_ENERGY = 10**12
 
 def whole_energy(value: Any) -> int:
     """`value` as the rules hold it: a whole number, and not below 0."""
-    if not (isinstance(value, int | float | np.number) and abs(value) <= MAX_ENERGY):
+    number: Any = value
+    if not (isinstance(value, Real) and abs(number) <= MAX_ENERGY):
         raise InputError(f"energy is a number up to {MAX_ENERGY:,}, not {quote(value)}")
-    return max(0, int(value))
+    return max(0, int(number))
 
 
 class Animal(CellAgent):
@@ -56,7 +57,7 @@ class Animal(CellAgent):
     def alive(self) -> bool:
         return self.remains is None
 
-    @property
+    @property  # type: ignore[override]
     def cell(self) -> Cell | None:
         return self._mesa_cell
 
@@ -118,7 +119,7 @@ class Animal(CellAgent):
     def remove(self) -> None:
         if self.alive:
             self._mirror.remove(self)
-        super().remove()
+        super().remove()  # type: ignore[no-untyped-call]
 
 
 class Prey(Animal):

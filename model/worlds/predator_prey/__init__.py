@@ -4,11 +4,11 @@ from typing import Any
 
 from animarium.brains.interface import Interface
 from animarium.model.world import WorldKind
-from animarium.model.worlds.predator_prey.model import PredatorPreyModel
+from animarium.model.worlds.predator_prey.model import PredatorPreyModel, WholeRunModel
 from animarium.model.worlds.predator_prey.settings import EcosystemSettings
 from animarium.model.worlds.predator_prey.state import INTERFACE, Land, new_land
 
-__all__ = ["KINDS", "PredatorPreyModel"]
+__all__ = ["KINDS", "PredatorPreyModel", "WholeRunModel"]
 
 
 class PredatorPreyKind(WorldKind[Any, EcosystemSettings]):
@@ -17,7 +17,11 @@ class PredatorPreyKind(WorldKind[Any, EcosystemSettings]):
     settings = EcosystemSettings
     solitary = False
     trials = 1
-    suggestions = {"mona": {"brain.min_instincts": 4, "brain.max_instincts": 8}}
+    suggestions = {  # small brains, since there are thousands of them
+        "mona": {"brain.min_instincts": 4, "brain.max_instincts": 8},
+        "fs": {"brain.max_systems": 2, "brain.hidden": 8, "brain.trace_steps": 4},
+        "q-learning": {"brain.max_percepts": 64, "brain.first_value": 0.0},
+    }
 
     def interface(self, settings: EcosystemSettings) -> Interface:
         return INTERFACE

@@ -20,7 +20,8 @@ from animarium.model.worlds.predator_prey.results import share
 
 GROUPS = ("descendants", "founders")
 _PREFIXES = ("prey", "predator")
-COLUMNS = tuple(f"{p}_{part}" for p in _PREFIXES for part in (*GROUPS, "gain", "gain_error"))
+PARTS = (*GROUPS, "gain", "gain_error")
+COLUMNS = tuple(f"{prefix}_{part}" for prefix in _PREFIXES for part in PARTS)
 _ONE_IN = 5
 
 

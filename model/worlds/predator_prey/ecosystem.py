@@ -67,7 +67,7 @@ class Ecosystem:
         self.on_deaths: Callable[[Records], None] | None = None
         self.on_choices: Callable[[], None] | None = None
         self.seconds, self.length = 0.0, self.settings.steps
-        self._history = np.zeros(self.length + 1, s.CENSUS)
+        self.censuses = np.zeros(self.length + 1, s.CENSUS)
         self.step()  # on empty land, so that compiling is over before the clock starts
         self.seconds, land.clock.tick = 0.0, 0
 
@@ -94,12 +94,12 @@ class Ecosystem:
 
     @property
     def history(self) -> Records:
-        return self._history[: self.tick + 1]
+        return self.censuses[: self.tick + 1]
 
     @property
     def census(self) -> Record:
         """The last row of `history`."""
-        return self._history[self.tick]
+        return self.censuses[self.tick]
 
     @property
     def finished(self) -> bool:
@@ -158,13 +158,9 @@ class Ecosystem:
         twin.set_strangers(np.zeros(0, s.ANIMAL))
         twin.on_deaths = twin.on_choices = None
         twin.length = self.tick + ticks
-        twin._history = np.zeros(twin.length + 1, s.CENSUS)
+        twin.censuses = np.zeros(twin.length + 1, s.CENSUS)
         twin.land.rng.restart(key(self.seed, Purpose.HELD_OUT), number)
         return twin
-
-    def restore(self, history: Records) -> None:
-        """Take up the history of a run whose land and brains have been loaded."""
-        self._history[: len(history)] = history
 
     def step(self) -> None:
         """All sense and decide at once; then they act, one by one, in a new random order."""
@@ -174,7 +170,7 @@ class Ecosystem:
             decide(herd.brains, herd.species, land, land.rng)
         if self.on_choices:
             self.on_choices()
-        births, deaths = act(land, count, self._history)
+        births, deaths = act(land, count, self.censuses)
         for herd in self.herds:
             inherit(herd.brains, herd.species, land, births, land.rng)
         take_stock(land, self.census)

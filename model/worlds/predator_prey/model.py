@@ -84,7 +84,7 @@ class PredatorPreyModel(mesa.Model):  # type: ignore[type-arg]
 
     def remove_all_agents(self) -> None:
         self._show()
-        super().remove_all_agents()
+        super().remove_all_agents()  # type: ignore[no-untyped-call]
 
     @property
     def tick(self) -> int:
@@ -150,6 +150,14 @@ class PredatorPreyModel(mesa.Model):  # type: ignore[type-arg]
         return [
             agent for cls in by_type if cls.step is not mesa.Agent.step for agent in by_type[cls]
         ]
+
+
+class WholeRunModel(PredatorPreyModel):
+    """The whole run in one step, which `mesa.batch_run` cannot cut short at `max_steps`."""
+
+    def step(self) -> None:
+        self._stride = self.ecosystem.length
+        super().step()
 
 
 def _column(name: str, model: PredatorPreyModel) -> Any:

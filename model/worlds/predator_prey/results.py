@@ -1,4 +1,4 @@
-"""What a run comes to: a summary, the populations tick by tick, and the best genomes."""
+"""What a run comes to: a summary, its tables, and the best genomes."""
 
 import bisect
 from typing import Any
@@ -71,6 +71,43 @@ def populations(ecosystem: Ecosystem, first: int = 0) -> pd.DataFrame:
     columns = {name: history[name] for name in ("tick", *s.STOCKS)}
     columns |= {name: np.diff(history[name], prepend=0) for name in s.FLOWS}
     return pd.DataFrame(columns).iloc[first - start :]
+
+
+def lineages(animals: Records) -> pd.DataFrame:
+    """A row for each life. A founder has no parent, and the living have not died."""
+    return pd.DataFrame(
+        {
+            "id": animals["id"],
+            "species": _words(animals["species"], s.SPECIES),
+            "parent": pd.arrays.IntegerArray(animals["parent"], animals["parent"] == 0),
+            "generation": animals["generation"],
+            "born": animals["born"],
+            "died": pd.arrays.IntegerArray(animals["died"], animals["fate"] == s.ALIVE),
+            "fate": _words(animals["fate"], s.FATES),
+            "offspring": animals["offspring"],
+        }
+    )
+
+
+def choices(ecosystem: Ecosystem) -> pd.DataFrame:
+    """A row for each animal, with what it senses and has chosen in the tick under way."""
+    land = ecosystem.land
+    slots = np.flatnonzero(land.alive[: land.bounds[s.STRANGER]])
+    animals, senses = land.animals[slots], s.INTERFACE.senses.items()
+    return pd.DataFrame(
+        {
+            "tick": ecosystem.tick + 1,
+            "id": animals["id"],
+            "species": _words(animals["species"], s.SPECIES),
+            **{name: animals[name] for name in ("x", "y", "energy")},
+            **{name: _words(land.percepts[slots, k], v) for k, (name, v) in enumerate(senses)},
+            "action": _words(animals["action"], s.INTERFACE.actions),
+        }
+    )
+
+
+def _words(codes: Any, names: tuple[str, ...]) -> Any:
+    return np.array(names, object)[codes]
 
 
 def best_genomes(ecosystem: Ecosystem, species: int, count: int) -> dict[int, GenomeFile]:

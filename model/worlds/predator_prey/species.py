@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from animarium.brains.genome_file import GenomeFile
+from animarium.brains.registry import find_brain
 from animarium.core.errors import InputError, quote
 from animarium.core.files import place
 from animarium.model.setup import Setup, resolve
@@ -12,7 +13,7 @@ type Species = tuple[Setup, Setup]
 
 
 def species_of(setup: Setup) -> Species:
-    """Later wins: what both species are given, a species' genome file, its own settings."""
+    """Later wins: a species' genome file, the `brain.*` settings, its own settings."""
     return _own(setup, "prey"), _own(setup, "predator")
 
 
@@ -21,18 +22,18 @@ def _own(setup: Setup, prefix: str) -> Setup:
         getattr(setup.world_settings, f"{prefix}_{part}").strip()
         for part in ("brain", "genome", "settings")
     )
-    if not (name or path or text):
-        return setup
-    with place(f"world.{prefix}_genome"):
-        file = GenomeFile.read(Path(path)) if path else None
-    with place(f"world.{prefix}_brain" if name else f"world.{prefix}_genome"):
-        implied = file is not None and file.brain != setup.brain.name
-        own = resolve(setup.world, name or (None if implied else setup.brain), file, setup.preset)
-    same = own.brain.name == setup.brain.name
-    common = {k: v for k, v in setup.changes().items() if k in own.settings}
-    own = resolve(own, settings=common)
-    own = resolve(own, genome=file) if file else own
-    own = resolve(own, genome=setup.genome, settings=common) if same and not file else own
+    with place(f"world.{prefix}_brain"):
+        kind = find_brain(name) if name else None
+    own = setup
+    if path or (kind and kind.name != setup.brain.name):
+        with place(f"world.{prefix}_genome" if path else f"world.{prefix}_brain"):
+            file = GenomeFile.read(Path(path)) if path else None
+            if kind is None and file is not None and file.brain == setup.brain.name:
+                kind = setup.brain
+            own = resolve(setup.world, kind, file, setup.preset)
+            inherited = setup.genome.settings if setup.genome else {}
+            asked = {k: v for k, v in setup.changes().items() if inherited.get(k) != v}
+            own = resolve(own, settings={k: v for k, v in asked.items() if k in own.settings})
     with place(f"world.{prefix}_settings"):
         return resolve(own, settings=_parse(text))
 
