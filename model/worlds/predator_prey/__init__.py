@@ -18,7 +18,13 @@ class PredatorPreyKind(WorldKind[Any, EcosystemSettings]):
     solitary = False
     trials = 1
     suggestions = {  # small brains, since there are thousands of them
-        "mona": {"brain.min_instincts": 4, "brain.max_instincts": 8},
+        "mona": {
+            "brain.min_instincts": 4,
+            "brain.max_instincts": 8,
+            "brain.max_mediators": 16,
+            "brain.levels": 0,
+            "brain.patience": 10,
+        },
         "fs": {"brain.max_systems": 2, "brain.hidden": 8, "brain.trace_steps": 4},
         "q-learning": {"brain.max_percepts": 64, "brain.first_value": 0.0},
     }
