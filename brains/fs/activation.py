@@ -16,7 +16,6 @@ FLOW = layout(
     started=np.bool_,
     strong=np.bool_,  # the last step ended in a strong mismatch
     newborn=np.int64,  # the FS that this mismatch gave birth to, or NOBODY
-    wait=np.int64,  # steps since the active FS took over or brought a gain
     gains=np.int64,
     switches=np.int64,
     mismatches=np.int64,
@@ -25,6 +24,7 @@ FLOW = layout(
 
 STANDING = layout(
     failed=np.bool_,  # it met a strong mismatch, and nothing has been gained since
+    wait=np.int64,  # the steps that it has made since its last gain or failure
     last_gain=np.int64,  # the number of the last gain that it brought
 )
 
@@ -58,18 +58,26 @@ class Activation(NamedTuple):
         flow = self.flow
         flow.active, flow.activator, flow.newborn = 0, NOBODY, NOBODY
         flow.started = flow.strong = False
-        flow.wait = flow.gains = flow.switches = flow.mismatches = flow.births = 0
+        flow.gains = flow.switches = flow.mismatches = flow.births = 0
         for j in range(len(self.standings)):
-            self.standings[j].failed, self.standings[j].last_gain = False, 0
+            self.enrol(j)
+
+    def enrol(self, j: int) -> None:
+        standing = self.standings[j]
+        standing.failed, standing.wait, standing.last_gain = False, 0, self.flow.gains
 
     def mature(self, network: Network, options: Record) -> bool:
         """Whether the active FS has predicted enough gains to be held to its predictions."""
         return bool(network.systems.experience[self.flow.active].confirmed >= options.maturity)
 
-    def overdue(self, network: Network, options: Record) -> bool:
-        """Whether the gain that the active FS usually brings is long in coming."""
-        limit = options.patience * network.systems.experience[self.flow.active].usual_wait
-        return bool(0 < limit < self.flow.wait)
+    def is_strong(self, network: Network, error: float, gained: bool, options: Record) -> bool:
+        """Whether a step with this error in an essential component is a strong mismatch."""
+        if not options.extraordinary or (gained and options.disappointment):
+            return False
+        active = self.flow.active
+        limit = options.patience * network.systems.experience[active].usual_wait
+        overdue = not gained and 0 < limit < self.standings[active].wait
+        return bool(overdue or (error > 1 - options.tolerance and self.mature(network, options)))
 
     def pass_on(self, network: Network, options: Record, rng: Stream) -> int:
         """Choose the FS for this step. Returns the FS that activated it just now, or `NOBODY`."""
@@ -80,12 +88,12 @@ class Activation(NamedTuple):
         elif flow.started and not (options.hold and self.mature(network, options)):
             source = before
             flow.active = draw(network.links[source, : network.used.systems], rng)
+        elif flow.started and not self.standings[before].wait:
+            flow.activator = before  # it has brought a gain, and now goes on by its own right
         if source != NOBODY:
             flow.activator = source
-        if flow.strong or flow.active != before:
-            flow.wait = 0
         flow.switches += flow.active != before
-        flow.wait += 1
+        self.standings[flow.active].wait += 1
         flow.started, flow.strong, flow.newborn = True, False, NOBODY
         return source
 
@@ -96,8 +104,7 @@ class Activation(NamedTuple):
         i = j if flow.activator == NOBODY else int(flow.activator)
         chances, total = self.chances[: network.used.systems], 0.0
         for other in range(len(chances)):
-            failed = other == j or (options.remember_failures and self.standings[other].failed)
-            chances[other] = network.links[i, other] * (options.k1 if failed else 1.0)  # (3a)
+            chances[other] = network.links[i, other] * (options.k1 if other == j else 1.0)  # (3a)
             total += chances[other]
         if flow.newborn != NOBODY:
             flow.active = flow.newborn
@@ -111,10 +118,9 @@ class Activation(NamedTuple):
         flow, experience = self.flow, network.systems.experience[self.flow.active]
         experience.confirmed += foreseen
         share = _WAIT_AVERAGING if experience.usual_wait else 1.0
-        experience.usual_wait += share * (flow.wait - experience.usual_wait)
-        flow.wait = 0
+        experience.usual_wait += share * (self.standings[flow.active].wait - experience.usual_wait)
         flow.gains += 1
-        self.standings[flow.active].last_gain = flow.gains
+        self.enrol(flow.active)
         for j in range(network.used.systems):
             self.standings[j].failed = False
 
@@ -122,6 +128,7 @@ class Activation(NamedTuple):
         """The active FS has met a strong mismatch. If none is left to try, a new one is made."""
         flow, standings = self.flow, self.standings
         flow.strong = standings[flow.active].failed = True
+        standings[flow.active].wait = 0
         flow.mismatches += 1
         if not options.new_systems:
             return
@@ -131,7 +138,7 @@ class Activation(NamedTuple):
         j = self.vacancy(network)
         if j != NOBODY:
             network.generate(j, first_mask, options, rng)
-            standings[j].failed, standings[j].last_gain = False, flow.gains
+            self.enrol(j)
             flow.newborn = j
             flow.births += 1
 

@@ -1,6 +1,5 @@
 """One step of the Animat Brain: act, predict, compare, learn (sections 4.2 and 4.3)."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -26,9 +25,9 @@ TALLY = layout(
     chain_broken=np.bool_,
     recent=np.float64,  # `agreed` as a share of about the last `_RECENT_STEPS`
     action=np.int64,
-    mean_reward=np.float64,
 )
 
+THRESHOLD = 0.5  # of equation 2a
 _RECENT_STEPS = 100
 
 
@@ -53,11 +52,10 @@ class AnimatBrain(NamedTuple):
     def birth(self, rng: Stream) -> None:
         assign(self.network, self.genome)
         self.activation.start()
-        self.trace.ring.length = 0
+        self.trace.ring.length, self.trace.ring.mean_reward = 0, 0.0
         tally = self.tally
         tally.steps = tally.agreed = tally.chains = tally.agreed_chains = 0
         tally.chain_broken, tally.recent = False, 0.0
-        tally.mean_reward = 0.0
 
     def choose(self, percept: Ints, allowed: Flags, rng: Stream) -> int:
         options, step = self.shared.options, member(self.trace.steps, self.trace.advance())
@@ -72,45 +70,27 @@ class AnimatBrain(NamedTuple):
         self.tally.action = action
         if options.learning and options.fine_tuning:
             _find_factors(system, step.signals, self.probabilities, action, options.rule)
-            if options.entropy:
-                note.credit = -options.entropy * math.log(self.probabilities[action])
         return action
 
     def learn(self, outcome: Ints, reward: float, round_over: bool, rng: Stream) -> None:
-        options, network, activation = self.shared.options, self.network, self.activation
-        step, gained = member(self.trace.steps, self.trace.slot(0)), reward > 0
+        options, network, trace = self.shared.options, self.network, self.trace
+        step, gained = member(trace.steps, trace.slot(0)), reward > 0
         system = member(network.systems, step.note.system)
         _spell_out(outcome, self.shared.bit_table, self.outcome)
         error, essential_error = _predict(system, step, self.outcome, self.prediction)
-        _count(self.tally, error <= 0.5, gained, round_over)  # (2a)
-
-        strong = False
+        _count(self.tally, error <= THRESHOLD, gained, round_over)
         if options.learning:
-            mismatch = essential_error > 0.5
-            if options.extraordinary and activation.mature(network, options):
-                if gained:
-                    strong = mismatch and not options.disappointment
-                else:
-                    strong = mismatch or activation.overdue(network, options)
-            if error > options.tolerance and not (strong and options.protect):
+            if error > options.tolerance:
                 _correct(system, step, options.predictor_rate, self.prediction)
+            strong = self.activation.is_strong(network, essential_error, gained, options)
             if options.fine_tuning and not strong:
-                self.tally.mean_reward += options.baseline * (reward - self.tally.mean_reward)
-                self.trace.reinforce(
-                    reward - max(0.0, self.tally.mean_reward), options.actor_discount
-                )
-                waiting = options.deferred and not (gained or round_over)
-                self.trace.settle(network, options.actor_rate, waiting * (options.trace_steps - 1))
+                trace.fine_tune(network, reward, gained or round_over, options)
             if gained:
-                self.trace.strengthen_links(
-                    network, options.link_rate * reward, options.link_discount
-                )
-                activation.succeed(network, not mismatch)
+                trace.strengthen_links(network, reward, options)
+                self.activation.succeed(network, essential_error <= THRESHOLD)
             if strong:
-                activation.fail(network, self.shared.first_mask, options, rng)
-        ended = round_over or (strong and options.protect)
-        ring = self.trace.ring
-        ring.length = 0 if ended else min(ring.length, options.trace_steps - 1)
+                self.activation.fail(network, self.shared.first_mask, options, rng)
+        trace.ring.length = 0 if round_over else min(trace.ring.length, options.trace_steps - 1)
 
     def report(self, measures: Floats) -> None:
         tally, flow = self.tally, self.activation.flow

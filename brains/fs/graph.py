@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from animarium.brains.fs.bits import bit_names
-from animarium.brains.fs.brain import AnimatBrain
+from animarium.brains.fs.brain import THRESHOLD, AnimatBrain
 from animarium.brains.fs.genes import Genes, SystemGenes, chosen, decode_system
 from animarium.brains.fs.settings import MAX_SYSTEMS, FsSettings
 from animarium.brains.genome_file import GenomeFile
@@ -63,7 +63,7 @@ def _last_step(brain: AnimatBrain, interface: Interface) -> dict[str, Any]:
     facts |= {"steps": int(tally["steps"]), "recent_agreement": float(tally["recent"])}
     if not tally["steps"]:
         return facts
-    predicted = brain.prediction.z[: len(bits)] > 0.5
+    predicted = brain.prediction.z[: len(bits)] > THRESHOLD
     lists = {
         "probabilities": dict(zip(interface.actions, brain.probabilities.tolist(), strict=True)),
         "prediction": chosen(bits, predicted),

@@ -16,9 +16,9 @@ class FsSettings(Settings):
     max_systems: int = setting(8, "The most FSs in a genome or a brain.", 1, MAX_SYSTEMS)
     hidden: int = setting(16, "Hidden neurons in each actor and each predictor.", 1, 256)
     slope: float = setting(0.3, "b in equation 1a: lower makes the actors more decided.", 0.01, 100)
-    first_weights: float = setting(0.3, "The standard deviation of a new FS's weights.", 0, 5)
+    first_weights: float = setting(0.15, "The standard deviation of a new FS's weights.", 0, 5)
     self_link: float = setting(
-        50.0, "How much stronger than its other links a new FS's link to itself is.", 0.001, 1e6
+        100.0, "How much stronger than its other links a new FS's link to itself is.", 0.001, 1e6
     )
     input_share: float = setting(
         1.0, "The share of the inputs that a new FS perceives; below 1 it is specialised.", 0, 1
@@ -31,21 +31,24 @@ class FsSettings(Settings):
     rule: Literal["gradient", "hebbian"] = setting(
         "gradient", "Y in equation 4: the policy gradient, or the neuron's output as printed."
     )
-    actor_rate: float = setting(0.1, "alpha_A in equation 4.", 0, 10)
-    actor_discount: float = setting(0.85, "gamma_A in equation 4.", 0, 1)
+    actor_rate: float = setting(0.18, "alpha_A in equation 4.", 0, 10)
+    actor_discount: float = setting(0.8, "gamma_A in equation 4.", 0, 1)
     trace_steps: int = setting(16, "How many past steps equations 4 and 5 reach.", 1, 1000)
     deferred: bool = setting(
         True, "Sum a step's changes by equation 4, and make them when its trace ends."
     )
     baseline: float = setting(
-        0.01, "The rate of a running mean of reward, which equation 4 subtracts.", 0, 1
+        0.04, "The rate of a running mean of reward, which equation 4 subtracts.", 0, 1
     )
-    entropy: float = setting(
-        0.02, "A bonus for unlikely actions, which keeps actors exploring.", 0, 1
+    settling: float = setting(
+        0.005, "alpha_A is divided by 1 + this times the gains that the FS has predicted.", 0, 1
     )
     predictor_rate: float = setting(0.1, "The rate of the predictors' back-propagation.", 0, 10)
     tolerance: float = setting(
-        0.3, "A predictor learns when an output is further than this from the outcome.", 0, 1
+        0.1,
+        "A predictor learns from an error above this; a strong one is above 1 - this.",
+        0,
+        0.5,
     )
 
     # The extraordinary mode
@@ -54,20 +57,16 @@ class FsSettings(Settings):
     k: float = setting(0.9, "K in equation 3b: what is left of that link for good.", 0, 1)
     disappointment: bool = setting(True, "A mismatch is strong only on a step that gains nothing.")
     maturity: int = setting(
-        5, "Gains that an FS must have predicted before its mismatches can be strong.", 0, 10**6
+        30, "Gains that an FS must have predicted before its errors can be strong.", 0, 10**6
     )
     hold: bool = setting(True, "A mature FS stays active until a strong mismatch.")
-    protect: bool = setting(True, "A predictor does not learn from a strong mismatch.")
     patience: float = setting(
-        4.0, "A gain so many times later than usual is a strong mismatch; 0 is never.", 0, 1e6
-    )
-    remember_failures: bool = setting(
-        True, "Equation 3a applies to every FS that has failed since the last gain."
+        5.0, "A gain so many times later than usual is a strong mismatch; 0 is never.", 0, 1e6
     )
     new_systems: bool = setting(True, "Make a new FS when all have failed since the last gain.")
 
     # Learning on reaching the goal
-    link_rate: float = setting(10.0, "alpha_L in equation 5.", 0, 1000)
+    link_rate: float = setting(20.0, "alpha_L in equation 5.", 0, 1000)
     link_discount: float = setting(0.8, "gamma_L in equation 5.", 0, 1)
 
     # Mutation
@@ -99,17 +98,16 @@ PAPER: Flat = {
     "brain.actor_discount": 0.7,
     "brain.trace_steps": 8,
     "brain.deferred": False,
+    "brain.first_weights": 0.3,
+    "brain.settling": 0.0,
     "brain.baseline": 0.0,
-    "brain.entropy": 0.0,
     "brain.link_rate": 0.1,
     "brain.tolerance": 0.5,
     "brain.k1": 0.1,
     "brain.disappointment": False,
     "brain.maturity": 0,
     "brain.hold": False,
-    "brain.protect": False,
     "brain.patience": 0.0,
-    "brain.remember_failures": False,
     "brain.new_systems": False,
     "evolution.generations": 100,
     "evolution.population": 50,

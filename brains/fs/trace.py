@@ -19,7 +19,7 @@ NOTE = layout(
     credit=np.float64,  # discounted reinforcement that has yet to change the weights
 )
 
-RING = layout(newest=np.int64, length=np.int64)
+RING = layout(newest=np.int64, length=np.int64, mean_reward=np.float64)
 
 
 class Step(NamedTuple):
@@ -44,29 +44,36 @@ class Trace(NamedTuple):
         self.ring.length += 1
         return int(self.ring.newest)
 
-    def reinforce(self, reinforcement: float, discount: float) -> None:
-        """The part of equation 4 that is the same for all weights: gamma^k [R(t) - R(t-1)]."""
-        for k in range(self.ring.length):
+    def fine_tune(self, network: Network, reward: float, urgent: bool, options: Record) -> None:
+        """Equation 4: dW = alpha_A gamma_A^k X(t - k) Y(t - k) [R(t) - R(t - 1)].
+
+        If deferred, only a step that is leaving the trace changes weights, unless `urgent`.
+        """
+        ring = self.ring
+        ring.mean_reward += options.baseline * (reward - ring.mean_reward)
+        reinforcement = reward - max(0.0, ring.mean_reward)
+        for k in range(ring.length):
             self.steps.note[self.slot(k)].credit += reinforcement
-            reinforcement *= discount
+            reinforcement *= options.actor_discount
 
-    def settle(self, network: Network, rate: float, first: int) -> None:
-        """The rest of equation 4, for steps t - first and earlier."""
-        for k in range(first, self.ring.length):
+        first = options.trace_steps - 1 if options.deferred and not urgent else 0
+        for k in range(first, ring.length):
             step = member(self.steps, self.slot(k))
-            if step.note.credit:
-                actor = member(network.systems, step.note.system).actor
-                actor.adjust(step.inputs[: step.note.inputs], rate * step.note.credit, step.signals)
-                step.note.credit = 0.0
+            note, system = step.note, member(network.systems, step.note.system)
+            if note.credit:
+                rate = options.actor_rate / (1 + options.settling * system.experience.confirmed)
+                system.actor.adjust(step.inputs[: note.inputs], rate * note.credit, step.signals)
+                note.credit = 0.0
 
-    def strengthen_links(self, network: Network, amount: float, discount: float) -> None:
-        """Equation 5, where `amount` is alpha_L r2."""
+    def strengthen_links(self, network: Network, gain: float, options: Record) -> None:
+        """Equation 5: dC = alpha_L gamma_L^k r2, with the step's whole gain for r2."""
+        amount = options.link_rate * gain
         for k in range(self.ring.length):
             note = self.steps.note[self.slot(k)]
             if note.activator != NOBODY:
                 link = network.links[note.activator, note.system]
                 network.set_link(note.activator, note.system, link + amount)
-            amount *= discount
+            amount *= options.link_discount
 
 
 def new_trace(length: int, senses: int, hidden: int, actions: int) -> Trace:
