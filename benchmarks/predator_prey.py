@@ -1,0 +1,123 @@
+"""Predators and prey beside Mesa's wolf-sheep example, in animal-steps a second of CPU time.
+
+    python benchmarks/predator_prey.py            speed, at 1,000 and 10,000 animals
+    python benchmarks/predator_prey.py scale      cost and memory, at 10,000 and 100,000
+    python benchmarks/predator_prey.py survival   whole runs on the defaults, on 10 seeds
+
+Both models start with four prey to a predator and one animal to 6.4 cells. Each figure is the best
+of three runs of 50 ticks, and leaves out building the model.
+"""
+
+import sys
+import time
+
+import pandas as pd
+import psutil
+from mesa.examples.advanced.wolf_sheep.agents import Sheep, Wolf
+from mesa.examples.advanced.wolf_sheep.model import WolfSheep, WolfSheepScenario
+
+from animarium.model.worlds.predator_prey import PredatorPreyModel
+
+TICKS, REPEATS, CELLS_EACH = 50, 3, 6.4
+
+
+def start(animals):
+    return round((CELLS_EACH * animals) ** 0.5), animals * 4 // 5, animals // 5
+
+
+def wolf_sheep(animals, seed):
+    size, sheep, wolves = start(animals)
+    scenario = WolfSheepScenario(
+        width=size, height=size, initial_sheep=sheep, initial_wolves=wolves, rng=seed
+    )
+    model = WolfSheep(scenario)
+    steps, began = 0, time.process_time()
+    for _ in range(TICKS):
+        steps += len(model.agents_by_type[Sheep]) + len(model.agents_by_type[Wolf])
+        model.step()
+    return steps / (time.process_time() - began)
+
+
+def build(animals, seed, learning=False):
+    size, prey, predators = start(animals)
+    return PredatorPreyModel(
+        rng=seed,
+        world_size=size,
+        world_prey=prey,
+        world_predators=predators,
+        world_steps=TICKS,
+        brain_learning=learning,
+    )
+
+
+def rate(model, run):
+    began = time.process_time()
+    run()
+    return model.summary()["steps"] / (time.process_time() - began)
+
+
+def at_once(animals, seed):
+    model = build(animals, seed)
+    return rate(model, model.advance)
+
+
+def by_step(animals, seed):
+    model = build(animals, seed)
+    return rate(model, model.run_model)
+
+
+def by_step_with_agents(animals, seed):
+    model = build(animals, seed)
+    assert len(model.agents) == animals  # from here on, every tick updates the Mesa agents
+    return rate(model, model.run_model)
+
+
+def with_learning(animals, seed):
+    model = build(animals, seed, learning=True)
+    return rate(model, model.advance)
+
+
+def speed():
+    ways = {
+        "wolf-sheep, step()": wolf_sheep,
+        "advance()": at_once,
+        "step()": by_step,
+        "step(), agents in use": by_step_with_agents,
+        "advance(), learning on": with_learning,
+    }
+    for animals in (1000, 10_000):
+        best = {name: max(way(animals, k) for k in range(REPEATS)) for name, way in ways.items()}
+        for name, found in best.items():
+            times = found / best["wolf-sheep, step()"]
+            print(f"{animals:>7,} animals  {name:<24}{found:>12,.0f} a second {times:>6.1f} times")
+
+
+def scale():
+    for animals in (10_000, 100_000):
+        best = max(at_once(animals, seed) for seed in range(REPEATS))
+        began = time.process_time()
+        model = build(animals, 0)
+        building = time.process_time() - began
+        model.advance()
+        memory = psutil.Process().memory_info().rss / 2**30
+        print(
+            f"{animals:>7,} animals  {1e6 / best:.2f} µs an animal-step, "
+            f"{building:.2f} s to build, {memory:.2f} GB in the process"
+        )
+
+
+def survival():
+    rows = []
+    for seed in range(10):
+        model = PredatorPreyModel(rng=seed, world_contests=10)
+        model.advance()
+        table, found = model.populations(), model.summary()
+        row = {name: found[name] for name in ("outcome", "prey_gain", "predator_gain", "seconds")}
+        for name in ("prey", "predators"):
+            row |= {f"least {name}": table[name].min(), f"most {name}": table[name].max()}
+        rows.append(row)
+    print(pd.DataFrame(rows).rename_axis("seed").round(2).to_string())
+
+
+if __name__ == "__main__":
+    {"speed": speed, "scale": scale, "survival": survival}[(*sys.argv, "speed")[1]]()
