@@ -47,10 +47,11 @@ _ARGUMENTS: dict[str, dict[str, Any]] = {
     "world": {"help": "a name from `animarium list`, a map file, or module:Name"},
     "folder": {"type": Path, "metavar": "DIR", "help": "the folder of a run"},
     "file": {"type": Path},
+    "name": {"metavar": "module:Name", "help": "the class to test"},
     "names": {"nargs": "*", "metavar": "NAME", "help": "only these (default: all)"},
     "--world": {
         "metavar": "W",
-        "help": "the world, where the file does not tell or is not trusted",
+        "help": "the world meant; needed if it is your own",
     },
     "--brain": {"metavar": "B", "help": "mona (default), fs, q-learning, random, or module:Name"},
     "--world*": _trusted("worlds"),
@@ -101,6 +102,7 @@ _COMMANDS = {
         "world --trials --seed --set --json",
     ),
     "show": ("print a genome for people to read", "file --world --brain"),
+    "check": ("test that your own brain or world keeps the contract", "name --world"),
     "list": ("list worlds, brains and their settings", "names"),
     "app": ("open the laboratory in a browser", "--port --no-open"),
 }

@@ -1,5 +1,6 @@
 """A user's own class as a kind of brain."""
 
+import copy
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from animarium.brains.kind import BrainKind
 from animarium.core import plugins
 from animarium.core.errors import InputError
 from animarium.core.settings import Settings
+from animarium.core.trees import arrays
 
 
 class PlainBrain(Brain):
@@ -28,12 +30,30 @@ class CustomBrainKind(BrainKind[Brain, Settings]):
         self.cls = cls
         self.name = plugins.reference(cls)
         self.summary = (cls.__doc__ or "").strip().partition("\n")[0]
-        self.settings = getattr(cls, "Settings", Settings)
+        self.settings = plugins.settings_of(cls, Settings)
         self.measures = tuple(getattr(cls, "measures", ()))
-        self.evolves = getattr(cls, "mutate", Brain.mutate) is not Brain.mutate
-        if getattr(cls, "choose", Brain.choose) is Brain.choose:
-            raise InputError(f"{self.name} is not a brain: it has no method `choose`")
+        self.evolves = plugins.defines(cls, Brain, "mutate")
+        self.born_random = plugins.defines(cls, Brain, "randomize")
+        plugins.complete(cls, Brain, required=("choose",))
+
+    def __reduce__(self) -> tuple[type, tuple[type]]:
+        return type(self), (self.cls,)  # a worker must complete the class for itself
 
     def build(self, interface: Interface, settings: Settings) -> Brain:
-        brain: Brain = getattr(self.cls, "build", self.cls)(interface, settings)
-        return brain
+        brain: Any = plugins.construct(self.cls, interface=interface, settings=settings)
+        if not isinstance(brain, tuple):  # else a genome set on the class would be everyone's
+            brain.genome = copy.deepcopy(getattr(brain, "genome", PlainBrain.genome))
+        genome = getattr(brain, "genome", None)
+        parts = [part for _, part in arrays(genome)] if _is_tree(genome) else []
+        if not parts or any(part.dtype.kind not in "biuf" or not part.ndim for part in parts):
+            raise InputError(
+                f"{self.name}: `genome` must be a NumPy array of numbers, or a NamedTuple of them"
+            )
+        built: Brain = brain
+        return built
+
+
+def _is_tree(genome: object) -> bool:
+    if isinstance(genome, tuple):
+        return hasattr(genome, "_fields") and all(map(_is_tree, genome))
+    return isinstance(genome, np.ndarray) and genome.flags.c_contiguous

@@ -46,6 +46,10 @@ class GenomeFile(Document):
         with place(source):
             if text.lstrip().startswith(("{", "[")) or source.lower().endswith(".json"):
                 file = cls.parse(text)
+            elif text.lstrip().startswith("<"):
+                from animarium.brains.fs.graph import genome_from_graphml  # which imports this
+
+                file = cls(**dict(genome_from_graphml(text)))
             else:
                 genome, settings = read_instincts(text)
                 file = cls(brain="mona", settings=settings, genome=genome)

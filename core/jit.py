@@ -53,17 +53,27 @@ def compiled[T: type](cls: T) -> T:
     if any(cls.__name__ == other.__name__ for other in _classes):
         cls.__name__ += f"_{len(_classes)}"
     _classes.add(cls)
-    for name, member in vars(cls).items():
+    for name, member in list(vars(cls).items()):
         if inspect.isfunction(member) and not name.startswith("_"):
-            _methods[cls, name] = _method_template(function(member))
+            add_method(cls, name, member)
     return cls
 
 
+def add_method(cls: type, name: str, method: Callable[..., Any]) -> None:
+    """Give `cls` a method, which compiled code can call if `cls` is `@compiled`."""
+    setattr(cls, name, method)
+    if cls in _classes:
+        _methods[cls, name] = _method_template(method)
+
+
+@functools.cache
 def _method_template(method: Callable[..., Any]) -> type:
     """Types and lowers `owner.method(...)` as `method(owner, ...)`.
 
     Numba's `overload_method` would tie each name to one signature, across all tuple classes.
     """
+
+    function(method)
 
     class Call(AbstractTemplate):  # type: ignore[misc]
         key = ("method", method)
@@ -120,28 +130,29 @@ def kernel[F: Callable[..., Any]](source: F) -> F:
 
 def fast[T](value: T) -> T:
     """`value` for use from Python: the methods of a `@compiled` object then run compiled."""
-    return cast(T, _Bridge(value)) if type(value) in _classes and is_compiled(value) else value
+    if type(value) in _classes and is_compiled(value):
+        return cast(T, tuple.__new__(_bridge(cast(Any, type(value))), cast(Any, value)))
+    return value
 
 
 class _Bridge:
-    def __init__(self, target: Any) -> None:
-        self._target = target
+    """Marks a subclass that `fast` made."""
 
-    def __getattr__(self, name: str) -> Any:
-        target = self._target
-        found = getattr(target, name)
-        if inspect.ismethod(found):
-            method = _method_kernel(found.__func__)
-
-            def call(*args: Any) -> Any:
-                return method(target, *[a._target if type(a) is _Bridge else a for a in args])
-
-            found = call
-        setattr(self, name, found)
-        return found
+    __slots__ = ()
 
 
-_method_kernel = functools.cache(kernel)
+@functools.cache
+def _bridge(cls: type) -> type:
+    def through_kernel(method: Callable[..., Any]) -> Callable[..., Any]:
+        entry = kernel(method)
+        return lambda *args: entry(*map(_unbridged, args))
+
+    methods = {name: through_kernel(getattr(cls, name)) for owner, name in _methods if owner is cls}
+    return type(cls.__name__, (cls, _Bridge), {**methods, "__slots__": ()})
+
+
+def _unbridged(value: Any) -> Any:
+    return tuple.__new__(type(value).__bases__[0], value) if isinstance(value, _Bridge) else value  # type: ignore[arg-type]
 
 
 def _type_key(args: tuple[Any, ...]) -> tuple[Any, ...]:

@@ -1,6 +1,7 @@
 """Finding brains and worlds: ours by looking through a package, the user's by `module:Name`."""
 
 import importlib
+import inspect
 import pkgutil
 import re
 import sys
@@ -9,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from animarium.core.errors import InputError
+from animarium.core.jit import add_method
 
 _REFERENCE = re.compile(r"[^\W\d][\w.]*:[^\W\d]\w*")
 
@@ -41,3 +43,55 @@ def load(name: str) -> type:
     if not isinstance(found, type):
         raise InputError(f"cannot load {name}: it is not a class")
     return found
+
+
+def defines(cls: type, protocol: type, method: str) -> bool:
+    """Whether `cls` has its own version of one of the protocol's methods."""
+    default = getattr(protocol, method)
+    return getattr(cls, method, default) is not default
+
+
+def complete(cls: type, protocol: type, required: tuple[str, ...]) -> None:
+    """Give `cls` the protocol's defaults, which a `NamedTuple` has no way to inherit."""
+    defaults = {n: f for n, f in vars(protocol).items() if inspect.isfunction(f) and n[0] != "_"}
+    for name, default in defaults.items():
+        form = f"`{name}({', '.join(inspect.signature(default).parameters)})`"
+        if defines(cls, protocol, name):
+            if not _accepts(getattr(cls, name), default.__code__.co_argcount):
+                raise InputError(f"{reference(cls)}: `{name}` must have the form {form}")
+        elif name in required:
+            kind = protocol.__name__.lower()
+            raise InputError(f"{reference(cls)} is not a {kind}: it has no method {form}")
+    for name, default in defaults.items():
+        if not hasattr(cls, name):
+            add_method(cls, name, default)
+
+
+def construct(cls: type, **arguments: object) -> Any:
+    """An instance from `cls.build`, if there is one, or else from the constructor."""
+    make = getattr(cls, "build", cls)
+    if make is cls and cls.__init__ is object.__init__ and not issubclass(cls, tuple):  # type: ignore[misc]
+        return cls()
+    if (make is cls and issubclass(cls, tuple)) or not _accepts(make, len(arguments)):
+        form = ", ".join(arguments)
+        raise InputError(
+            f"{reference(cls)} needs `__init__(self, {form})`, "
+            f"or a class method `build(cls, {form})`"
+        )
+    return make(*arguments.values())
+
+
+def settings_of[S](cls: type, base: type[S]) -> type[S]:
+    """The settings that `cls` declares in an inner class `Settings`."""
+    found = getattr(cls, "Settings", base)
+    if not (isinstance(found, type) and issubclass(found, base)):
+        raise InputError(f"{reference(cls)}.Settings must derive from animarium.{base.__name__}")
+    return found
+
+
+def _accepts(function: Any, count: int) -> bool:
+    try:
+        inspect.signature(function).bind(*range(count))
+    except TypeError:
+        return False
+    return True

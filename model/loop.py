@@ -11,6 +11,8 @@ from animarium.core.stream import Stream
 from animarium.core.trees import Flags, Floats, Ints, Record, Records, assign, layout, member
 from animarium.model.world import Effect, World
 
+MAX_REWARD = 1e9
+
 TRIAL = layout(
     # Given: whose genome lives, and which random streams it meets.
     member=np.int64,
@@ -37,7 +39,7 @@ STEP = layout(
     round_over=np.bool_,
 )
 
-CURSOR = layout(trial=np.int64, born=np.bool_)
+CURSOR = layout(trial=np.int64, born=np.bool_, cut_short=np.bool_)
 
 
 class Life(NamedTuple):
@@ -47,6 +49,7 @@ class Life(NamedTuple):
     cursor: Record
     whole: Record  # a SPAN
     late: Record  # a SPAN of the last tenth
+    sizes: Ints  # how many values each sense has
     percept: Ints
     allowed: Flags
     world_rng: Stream
@@ -86,24 +89,26 @@ def live(
             brain.birth(life.brain_rng)
             _clear(whole)
             _clear(late)
-            cursor.born = True
-        world.sense(percept, allowed)
+            cursor.born, cursor.cut_short = True, False
+        _sense(world, life)
 
         while cursor.born:
             if made == budget:
                 return made
             action = brain.choose(percept, allowed, life.brain_rng)
             if not (0 <= action < len(allowed) and allowed[action]):
-                raise InputError("the brain chose an action that the world does not allow")
+                raise InputError("the brain chose an action that is not allowed, or none is")
             if made < len(log.steps):
                 log.steps[made].x, log.steps[made].y = world.position()
                 assign(log.percepts[made], percept)
             effect = world.act(action, life.world_rng)
-            world.sense(percept, allowed)
-            brain.learn(percept, effect.reward, effect.round_over, life.brain_rng)
+            if not abs(effect.reward) <= MAX_REWARD:
+                raise InputError("the world gave a reward that is not a number from -1e9 to 1e9")
+            _sense(world, life)
+            brain.learn(percept, float(effect.reward), bool(effect.round_over), life.brain_rng)
             if effect.round_over:
                 world.next_round(life.world_rng)
-                world.sense(percept, allowed)
+                _sense(world, life)
 
             _count(whole, effect)
             if whole.steps > late_start:
@@ -113,6 +118,7 @@ def live(
             if made < len(log.steps):
                 _note(log.steps[made], trial.number, whole.steps, action, effect)
             made += 1
+            cursor.cut_short = effect.trial_over
             cursor.born = not effect.trial_over and whole.steps < life.length
 
         trial.steps, trial.goals, trial.reward = whole.steps, whole.goals, whole.reward
@@ -122,6 +128,17 @@ def live(
         brain.report(measures[cursor.trial])
         cursor.trial += 1
     return made
+
+
+@function
+def _sense(world: World, life: Life) -> None:
+    """Compiled brains index by what they sense, so a user's world is never taken on trust."""
+    world.sense(life.percept, life.allowed)
+    valid = True
+    for sense in range(len(life.sizes)):
+        valid &= 0 <= life.percept[sense] < life.sizes[sense]
+    if not valid:
+        raise InputError("the world gave a sense a value that its interface does not list")
 
 
 @function

@@ -8,6 +8,7 @@ from animarium.core.errors import unknown
 from animarium.core.files import read_text
 from animarium.core.settings import Flat
 from animarium.model import maps
+from animarium.model.custom import CustomWorldKind
 from animarium.model.world import AnyWorldKind, WorldKind
 
 type WorldName = str | Path | type | AnyWorldKind
@@ -25,6 +26,10 @@ def find_world(name: WorldName) -> tuple[AnyWorldKind, Flat]:
         return name, {}
     if isinstance(name, str) and name.lower() in worlds():
         return worlds()[name.lower()], {}
+    if isinstance(name, type):
+        return CustomWorldKind(name), {}
+    if isinstance(name, str) and plugins.is_reference(name):
+        return CustomWorldKind(plugins.load(name)), {}
     path = Path(str(name))
     if not (path.suffix or path.exists()):
         raise unknown("world", str(name), [*worlds(), "module:Name", "the path of a map file"])

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from animarium.core.errors import InputError
+from animarium.core.jit import fast
 from animarium.core.stream import Purpose, key, new_stream
 from animarium.core.trees import Floats, Ints, Records, nbytes, record, stack
 from animarium.model.evolution.breeding import draw
@@ -32,15 +33,19 @@ class Arena:
     """One world and one brain, through which trials pass in turn. Not for two threads at once."""
 
     def __init__(self, setup: Setup, log: int = 0) -> None:
+        if not setup.world.solitary:
+            raise InputError(f"{setup.world.name} has many animals, and no trials of a single one")
         interface = setup.interface
         self.setup = setup
         self.world = setup.new_world()
+        self.rules = fast(self.world)
         self.brain = setup.new_brain()
         self.life = Life(
             setup.world_settings.steps,
             record(CURSOR),
             record(SPAN),
             record(SPAN),
+            interface.sizes,
             np.zeros(len(interface.senses), np.int64),
             np.zeros(len(interface.actions), np.bool_),
             new_stream(),
@@ -70,6 +75,10 @@ class Arena:
     @property
     def finished(self) -> bool:
         return bool(self.life.cursor.trial >= len(self.trials))
+
+    def score(self) -> float:
+        """The world's measure of the current life so far."""
+        return float(self.rules.score(self.life.whole)) if self.life.whole["steps"] else 0.0
 
     def advance(self, steps: int) -> int:
         """Make at most so many steps in one call, and return how many were made."""

@@ -9,9 +9,8 @@ from mesa.discrete_space import CellAgent, OrthogonalMooreGrid
 from animarium.agents.animat import Animat
 from animarium.brains.registry import BrainName
 from animarium.core.errors import InputError
-from animarium.core.jit import fast
 from animarium.core.stream import Purpose, as_seed
-from animarium.model.registry import WorldName
+from animarium.model.registry import WorldName, find_world
 from animarium.model.setup import GenomeName, Setup, resolve
 from animarium.model.trials import Arena
 
@@ -27,10 +26,19 @@ class WorldModel(mesa.Model):  # type: ignore[type-arg]
     the agents in step with them through `populate`, `read_agents` and `write_agents`.
     """
 
-    default_world = ""
+    default_world = "monkey"
     _stride = 1
     animat: Animat
     grid: OrthogonalMooreGrid[Any]
+
+    def __new__(cls, world: WorldName | Setup | None = None, *_: Any, **__: Any) -> Any:
+        """`WorldModel(world)` is that world's own model, so one `batch_run` can sweep worlds."""
+        if cls is not WorldModel:
+            return super().__new__(cls)
+        kind = (
+            world.world if isinstance(world, Setup) else find_world(world or cls.default_world)[0]
+        )
+        return super().__new__(kind.model() if kind.solitary else cls)
 
     def __init__(
         self,
@@ -55,7 +63,6 @@ class WorldModel(mesa.Model):  # type: ignore[type-arg]
         self.arena.start_own(self.seed, trial, 1, Purpose.TRIALS)
         self.arena.advance(0)
         self.world: Any = self.arena.world
-        self._rules = fast(self.arena.world)
         self.populate()
         self.write_agents()
         own = {name: name for name in ("tick", "goals", "reward", "score")}
@@ -79,7 +86,7 @@ class WorldModel(mesa.Model):  # type: ignore[type-arg]
     @property
     def score(self) -> float:
         """The world's measure of the life so far."""
-        return float(self._rules.score(self.arena.life.whole)) if self.tick else 0.0
+        return self.arena.score()
 
     def step(self) -> None:
         """Step the user's own agents, then let the animal sense, decide and act once."""
@@ -126,13 +133,23 @@ class WorldModel(mesa.Model):  # type: ignore[type-arg]
 
     def populate(self) -> None:
         """Make the grid and the animal."""
-        raise NotImplementedError
+        self.make_grid(*getattr(self.world, "size", (1, 1)))
+        self.animat = Animat(self, self.arena.brain)
 
     def read_agents(self) -> None:
         """Bring the arrays up to date with whatever was done to the agents through Mesa."""
+        if position(self.animat) != self._own_position():
+            raise InputError("to move the animal of your own world, override `read_agents`")
 
     def write_agents(self) -> None:
         """Bring the agents up to date with the arrays."""
+        self.animat.cell = self.grid[self._own_position()]
+
+    def _own_position(self) -> Position:
+        x, y = map(int, self.arena.rules.position())
+        if not (0 <= x < self.grid.width and 0 <= y < self.grid.height):
+            raise InputError(f"the position {(x, y)} lies outside the world's attribute `size`")
+        return x, y
 
     def make_grid(self, width: int, height: int) -> None:
         self.grid = OrthogonalMooreGrid((width, height), torus=False, random=self.random)

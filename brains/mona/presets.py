@@ -3,11 +3,11 @@
 from animarium.core.settings import Flat
 
 DEFAULT_GA: Flat = {
-    "evolution.generations": 300,
+    "evolution.generations": 100,
     "evolution.population": 60,
-    "evolution.survivors": 15,
-    "evolution.offspring": 6,
-    "evolution.trials": 8,
+    "evolution.survivors": 12,
+    "evolution.offspring": 20,
+    "evolution.trials": 2,
 }
 
 PAPER_GA: Flat = {
@@ -17,7 +17,9 @@ PAPER_GA: Flat = {
     "evolution.offspring": 2,
     "evolution.elitism": True,
     "evolution.trials": 1,
+    "evolution.islands": 1,
     "evolution.retrials": 0,
+    "evolution.probes": 0,
     "evolution.playoff": 100,
     "evolution.shared_trials": False,
     "brain.min_instincts": 5,

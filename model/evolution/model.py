@@ -15,8 +15,8 @@ from animarium.brains.registry import BrainName
 from animarium.core.errors import InputError
 from animarium.core.memory import require_memory
 from animarium.core.stream import Purpose, as_seed, key, new_stream
-from animarium.core.trees import Floats, Records, assign, member, nbytes, stack, take
-from animarium.model.evolution.breeding import breed, draw
+from animarium.core.trees import Floats, Ints, Records, assign, member, nbytes, stack, take
+from animarium.model.evolution.breeding import breed, draw, fittest, pair_off
 from animarium.model.evolution.testing import Tester
 from animarium.model.registry import WorldName
 from animarium.model.setup import GenomeName, Setup, resolve
@@ -102,6 +102,16 @@ class EvolutionModel(mesa.Model):  # type: ignore[type-arg]
         """How many generations have been tested."""
         return len(self.history)
 
+    @property
+    def _early(self) -> bool:
+        """The first half of a run explores, and the second refines what it found."""
+        return 2 * (self.generation + 1) <= self.setup.evolution.generations
+
+    @property
+    def _islands(self) -> int:
+        options = self.setup.evolution
+        return min(options.islands, options.survivors) if self._early else 1
+
     def step(self) -> None:
         """Breed a generation, test it, and keep the fittest."""
         if not self.running:
@@ -118,21 +128,19 @@ class EvolutionModel(mesa.Model):  # type: ignore[type-arg]
         self._breed()
         family = self._key(Purpose.SELECTION)
         members = Parents(self._population, options.population)
-        trials, measures = self._test(members, options.trials, options.shared_trials, family)
+        before = self.simulated
+        trials, measures = self._test(members, self._numbers(members, options.trials), family)
         fitness = self._rate(members, trials)
-        # Newcomers come first in the population and win ties, which lets a plateau be crossed.
-        ranking, top = np.argsort(-fitness, kind="stable"), fitness.max()
-        steps = trials["steps"].sum()
-        if options.retrials:
-            ranking = ranking[: _FINALISTS * options.survivors]
-            finalists = Parents(take(self._population, ranking), len(ranking))
-            more = self._test(
-                finalists, options.retrials, options.shared_trials, family, trials.size
-            )[0]
-            closer = self._rate(finalists, np.hstack([trials[ranking], more]))
-            ranking, top = ranking[np.argsort(-closer, kind="stable")], closer.max()
-            steps += more["steps"].sum()
-        best = ranking[: options.survivors]
+        best, top = fittest(fitness, options.survivors, self._islands), fitness.max()
+        if options.retrials and not self._early:
+            best = fittest(fitness, min(_FINALISTS * options.survivors, options.population), 1)
+            finalists = Parents(take(self._population, best), len(best))
+            numbers = trials.size + self._numbers(finalists, options.retrials)
+            hard = self._hard_trials(int(numbers.max()) + 1, family)[: (options.retrials + 1) // 2]
+            numbers[:, : len(hard)] = hard
+            more, _ = self._test(finalists, numbers, family)
+            closer = self._rate(finalists, np.hstack([trials[best], more]))
+            best, top = best[fittest(closer, options.survivors, 1)], closer.max()
         self.survivors = Parents(take(self._population, best), len(best))
         score, solved = trials["score"], trials["goals"] > 0
         values = (
@@ -143,7 +151,7 @@ class EvolutionModel(mesa.Model):  # type: ignore[type-arg]
             float(solved.mean()),
             float(score[best].mean()),
             float(solved[best].mean()),
-            int(steps),
+            self.simulated - before,
         )
         own = zip(self.setup.brain.measures, measures.mean(0).tolist(), strict=True)
         self.history.append(dict(zip(COLUMNS, values, strict=True)) | dict(own))
@@ -163,7 +171,8 @@ class EvolutionModel(mesa.Model):  # type: ignore[type-arg]
         survivors, winner = self._tested_survivors(), 0
         if survivors.count > 1:
             family = key(self.seed, Purpose.PLAYOFF)
-            trials = self._test(survivors, self.setup.evolution.playoff, True, family)[0]
+            numbers = np.tile(np.arange(self.setup.evolution.playoff), (survivors.count, 1))
+            trials, _ = self._test(survivors, numbers, family)
             winner = int(self._rate(survivors, trials).argmax())
         return self._file(survivors, winner)
 
@@ -201,7 +210,8 @@ class EvolutionModel(mesa.Model):  # type: ignore[type-arg]
 
     def _compile_breeding(self) -> None:
         draw(self._brain, self._population, 0, 0, 0, self._stream)
-        breed(self._brain, self._population, 1, self._population, (0, 0, 0), 0, self._stream)
+        nobody = np.zeros((0, 2), np.int64)
+        breed(self._brain, self._population, self._population, nobody, 0, self._stream)
 
     def _breed(self) -> None:
         options, parents = self.setup.evolution, self.survivors
@@ -209,20 +219,28 @@ class EvolutionModel(mesa.Model):  # type: ignore[type-arg]
         if parents is None:
             draw(self._brain, self._population, options.population, family, 0, self._stream)
             return
-        kept = min(parents.count, options.survivors) if options.elitism else 0
-        counts = (options.population - options.offspring - kept, options.offspring, kept)
-        state = (parents.genomes, parents.count, self._population)
-        breed(self._brain, *state, counts, family, self._stream)
+        pairs = pair_off(options, parents.count, self._islands, family)
+        breed(self._brain, parents.genomes, self._population, pairs, family, self._stream)
 
-    def _test(
-        self, members: Parents, each: int, shared: bool, family: int, first: int = 0
-    ) -> tuple[Records, Floats]:
-        """A row of trials for each member, and the measures of all trials."""
-        numbers = np.arange(members.count * each)
-        trials = plan(numbers // each, family, first + (numbers % each if shared else numbers))
+    def _numbers(self, members: Parents, each: int) -> Ints:
+        """A row of trial numbers for each member."""
+        numbers = np.arange(members.count * each).reshape(members.count, each)
+        return numbers % each if self.setup.evolution.shared_trials else numbers
+
+    def _hard_trials(self, first: int, family: int) -> Ints:
+        """New trials that the last leader fails. Rare failures would else escape selection."""
+        if self.survivors is None or not self.setup.evolution.probes:
+            return np.zeros(0, np.int64)
+        numbers = first + np.arange(self.setup.evolution.probes)[None]
+        trials, _ = self._test(self.survivors, numbers, family)
+        return np.extract(trials["goals"] == 0, numbers)
+
+    def _test(self, members: Parents, numbers: Ints, family: int) -> tuple[Records, Floats]:
+        """Member k's trials, those in row k of `numbers`, and the measures of all trials."""
+        trials = plan(np.arange(numbers.size) // numbers.shape[1], family, numbers.ravel())
         measures = self._tester.run(members.genomes, trials)
         self.simulated += int(trials["steps"].sum())
-        return trials.reshape(members.count, each), measures
+        return trials.reshape(numbers.shape), measures
 
     def _rate(self, members: Parents, trials: Records) -> Floats:
         fitness: Floats

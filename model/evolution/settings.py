@@ -16,8 +16,12 @@ class EvolutionSettings(Settings):
     elitism: bool = setting(True, "Survivors stay in the population and are tested again.")
     offspring: int = setting(0, "Children of two survivors; the rest are mutants.", 0, 100_000)
     trials: int = setting(4, "Trials for each member in each generation.", 1, 10_000)
+    islands: int = setting(1, "In a run's first half, groups that evolve apart.", 1, 1000)
     retrials: int = setting(
-        0, "More trials for the fittest, twice as many as will survive.", 0, 10_000
+        0, "In a run's second half, more trials for the fittest (twice the survivors).", 0, 10_000
+    )
+    probes: int = setting(
+        0, "Trials for the leader; those it fails make up to half of the retrials.", 0, 100_000
     )
     shared_trials: bool = setting(True, "All members of a generation meet the same trials.")
     playoff: int = setting(

@@ -10,9 +10,8 @@ from animarium.brains.genome_file import GenomeFile
 from animarium.brains.registry import brains
 from animarium.core.jit import fast, is_compiled
 from animarium.core.stream import Purpose, new_stream
-from animarium.core.trees import member, stack
+from animarium.model.contract import check_pair
 from animarium.model.evolution.model import EvolutionModel
-from animarium.model.loop import live
 from animarium.model.registry import worlds
 from animarium.model.setup import resolve
 from animarium.model.trials import Arena, run_trials
@@ -30,36 +29,23 @@ def setup(request):
     return resolve(bare, genome=bare.genome_of(brain))
 
 
-def trajectory(setup, trial=0, loop=live, brain=None):
+def trajectory(setup):
     arena = Arena(setup, log=STEPS)
-    arena.start_own(3, trial, 1, Purpose.TRIALS)
-    state = (arena.genomes, arena.trials, arena.measures, arena.life, arena.log)
-    made = loop(arena.world, brain or arena.brain, *state, STEPS)
+    arena.start_own(3, 0, 1, Purpose.TRIALS)
+    made = arena.advance(STEPS)
     assert is_compiled((arena.world, arena.brain))
     return arena.log.steps[:made].tolist(), arena.log.percepts[:made].tolist()
 
 
-def test_results_are_finite_and_percepts_in_range(setup):
+@pytest.mark.parametrize(("world", "brain"), PAIRS)
+def test_the_public_check_passes(world, brain):
+    assert check_pair(world, brain) is None
+
+
+def test_a_summary_is_plain_json(setup):
     summary = run_trials(setup, 3).summary()
-    json.dumps(summary, allow_nan=False)
+    assert json.loads(json.dumps(summary, allow_nan=False)) == summary
     assert 0 < summary["steps"] <= 3 * STEPS
-    percepts = np.array(trajectory(setup)[1])
-    assert (percepts >= 0).all()
-    assert (percepts < setup.interface.sizes).all()
-
-
-def test_a_trial_does_not_depend_on_those_before_it(setup):
-    steps = []
-    run_trials(setup, 3, 3, on_steps=lambda log: steps.extend(log.steps.tolist()))
-    assert [row for row in steps if row[0] == 2] == trajectory(setup, trial=2)[0]
-
-
-def test_python_and_compiled_code_agree(setup):
-    assert trajectory(setup, loop=live.__wrapped__) == trajectory(setup)
-
-
-def test_a_member_of_a_herd_acts_like_a_lone_brain(setup):
-    assert trajectory(setup, brain=member(stack(setup.new_brain(), 3), 1)) == trajectory(setup)
 
 
 def test_mesa_steps_follow_the_compiled_trial(setup):

@@ -17,6 +17,19 @@ from animarium.model.worlds.monkey.search import UNREACHABLE, shortest_solution
 
 _CHECK_WORK = 2**25  # cells visited while checking a map: a fraction of a second
 
+# Trials are short here, so the search can be wide. Islands keep it out of slow, clumsy habits.
+_INSTINCT_GA: Flat = {
+    "evolution.generations": 300,
+    "evolution.population": 480,
+    "evolution.survivors": 60,
+    "evolution.offspring": 180,
+    "evolution.islands": 6,
+    "evolution.trials": 1,
+    "evolution.retrials": 8,
+    "evolution.probes": 300,
+    "evolution.playoff": 300,
+}
+
 
 class MonkeySettings(WorldSettings):
     map: str = setting(PAPER_MAP, "The text of the map.")
@@ -28,7 +41,7 @@ class MonkeySettings(WorldSettings):
 class MonkeyKind(WorldKind[MonkeyWorld, MonkeySettings]):
     settings = MonkeySettings
     presets = {"paper": {"world.speed_reward": 0.0}}
-    suggestions = {"mona": {"brain.learning": False}}
+    suggestions = {"mona": {"brain.learning": False, **_INSTINCT_GA}}
 
     def __init__(self, name: str, summary: str, defaults: Flat, map_symbols: str = "") -> None:
         self.name, self.summary, self.defaults = name, summary, defaults

@@ -1,0 +1,40 @@
+"""The names that `animarium` offers at its top level."""
+
+from animarium.brains.custom import PlainBrain
+from animarium.brains.genome_file import GenomeFile
+from animarium.brains.interface import Interface
+from animarium.core.errors import InputError
+from animarium.core.jit import compiled
+from animarium.core.settings import Settings, setting
+from animarium.model.batch import TrialsModel
+from animarium.model.contract import check
+from animarium.model.custom import PlainWorld
+from animarium.model.evolution.model import EvolutionModel
+from animarium.model.setup import Setup, resolve
+from animarium.model.trials import run_trials
+from animarium.model.world import Effect, WorldSettings
+from animarium.model.world_model import WorldModel
+from animarium.model.worlds.landmarks.model import LandmarkModel
+from animarium.model.worlds.monkey.model import MonkeyModel
+
+__all__ = [
+    "Effect",
+    "EvolutionModel",
+    "GenomeFile",
+    "InputError",
+    "Interface",
+    "LandmarkModel",
+    "MonkeyModel",
+    "PlainBrain",
+    "PlainWorld",
+    "Settings",
+    "Setup",
+    "TrialsModel",
+    "WorldModel",
+    "WorldSettings",
+    "check",
+    "compiled",
+    "resolve",
+    "run_trials",
+    "setting",
+]

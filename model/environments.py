@@ -1,0 +1,90 @@
+"""The worlds of one animal as Gymnasium environments. Importing this module registers them."""
+
+from typing import Any, NamedTuple
+
+import gymnasium
+import numpy as np
+
+from animarium.brains.interface import Interface
+from animarium.core.errors import InputError, quote
+from animarium.core.jit import compiled
+from animarium.core.settings import Settings
+from animarium.core.stream import Purpose, Stream, as_seed
+from animarium.core.trees import Flags, Floats, Ints
+from animarium.model.registry import WorldName, worlds
+from animarium.model.setup import resolve
+from animarium.model.trials import Arena
+
+
+@compiled
+class Puppet(NamedTuple):
+    """A brain that does as it is told, so that an environment runs on the common loop."""
+
+    genome: Floats
+    order: Ints
+
+    @classmethod
+    def build(cls, interface: Interface, settings: Settings) -> "Puppet":
+        return cls(np.zeros(0), np.zeros(1, np.int64))
+
+    def choose(self, percept: Ints, allowed: Flags, rng: Stream) -> int:
+        return int(self.order[0])
+
+
+class WorldEnv(gymnasium.Env[Ints, np.int64]):
+    """An episode is a trial. After `reset(seed=S)`, episodes meet the worlds of `run --seed S`.
+
+    An action outside `info["action_mask"]` uses up a step and changes nothing.
+    """
+
+    def __init__(
+        self, world: WorldName = "monkey", render_mode: None = None, **settings: Any
+    ) -> None:
+        self.setup = resolve(world, Puppet, settings=settings)
+        self.arena = Arena(self.setup, log=1)
+        self.observation_space = gymnasium.spaces.MultiDiscrete(self.setup.interface.sizes)
+        self.action_space = gymnasium.spaces.Discrete(len(self.setup.interface.actions))
+        self._seed, self._trial, self._over = as_seed(None), -1, True
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Ints, dict[str, Any]]:
+        super().reset(seed=seed)
+        self._trial += 1
+        if seed is not None:
+            self._seed, self._trial = seed, 0
+        self.arena.start_own(self._seed, self._trial, 1, Purpose.TRIALS)
+        self.arena.advance(0)
+        self._over = False
+        return self.arena.life.percept.copy(), {"action_mask": self._mask()}
+
+    def step(self, action: Any) -> tuple[Ints, float, bool, bool, dict[str, Any]]:
+        arena, life = self.arena, self.arena.life
+        if self._over:
+            raise gymnasium.error.ResetNeeded("the episode is over: call `reset`")
+        if not 0 <= action < len(life.allowed):
+            raise InputError(f"actions go from 0 to {len(life.allowed) - 1}, not {quote(action)}")
+        reward, goal = 0.0, False
+        if life.allowed[action]:
+            puppet: Any = arena.brain
+            puppet.order[0] = action
+            arena.advance(1)
+            row = arena.log.steps[0]
+            reward, goal = float(row["reward"]), bool(row["goal"])
+        else:
+            life.whole["steps"] += 1
+        terminated = bool(life.cursor["cut_short"])
+        truncated = not terminated and bool(life.whole["steps"] >= life.length)
+        info = {"action_mask": self._mask(), "goal": goal}
+        self._over = terminated or truncated
+        if self._over:
+            info["score"] = arena.score()
+        return life.percept.copy(), reward, terminated, truncated, info
+
+    def _mask(self) -> Any:
+        return self.arena.life.allowed.astype(np.int8)
+
+
+for _name, _kind in worlds().items():
+    if _kind.solitary:
+        gymnasium.register(f"animarium/{_name}-v0", f"{__name__}:WorldEnv", kwargs={"world": _name})

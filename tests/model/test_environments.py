@@ -1,0 +1,40 @@
+import gymnasium
+import pytest
+from gymnasium.utils.env_checker import check_env
+
+from animarium import resolve, run_trials
+from animarium.model.environments import WorldEnv
+from animarium.model.registry import worlds
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", [name for name, kind in worlds().items() if kind.solitary])
+def test_gymnasiums_own_checker(name):
+    env = gymnasium.make(f"animarium/{name}-v0", world_steps=50).unwrapped
+    check_env(env)
+    assert env.setup.world.name == name
+
+
+def test_episodes_replay_the_trials_of_run(appendix):
+    logs = []
+    setup = resolve("monkey-scrambled", genome=appendix)
+    results = run_trials(setup, 6, 2, on_steps=lambda log: logs.append(log.steps.copy()))
+    env, steps = WorldEnv("monkey-scrambled"), logs[0]
+    for trial in results.trials:
+        env.reset(seed=None if trial["number"] else 2)
+        for row in steps[steps["trial"] == trial["number"]]:
+            _, reward, terminated, truncated, info = env.step(row["action"])
+            assert reward == row["reward"]
+        assert (terminated, truncated) == (trial["goals"] == 1, trial["goals"] == 0)
+        assert info["score"] == trial["score"]
+
+
+def test_a_masked_action_only_uses_up_a_step():
+    env = WorldEnv(world_steps=2)
+    before, info = env.reset(seed=0)
+    assert not info["action_mask"][5]
+    after, reward, _, truncated, _ = env.step(5)
+    assert (after.tolist(), reward, truncated) == (before.tolist(), 0, False)
+    assert env.step(0)[3]
+    with pytest.raises(gymnasium.error.ResetNeeded):
+        env.step(0)

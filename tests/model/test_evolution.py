@@ -1,0 +1,84 @@
+import mesa
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from animarium import EvolutionModel, InputError
+from animarium.core.stream import Purpose, key
+from animarium.model.evolution.breeding import SAME, fittest, pair_off
+from animarium.model.evolution.settings import EvolutionSettings
+
+
+def evolved(**asked):
+    model = EvolutionModel(**{"preset": "paper", "rng": 1, "evolution_held_out": 100} | asked)
+    model.run_model()
+    return model
+
+
+def test_the_papers_ga_evolves_monkeys_that_solve_new_layouts():
+    solved = [evolved(rng=seed, evolution_generations=400).held_out["solved"] for seed in range(5)]
+    assert sorted(solved)[2] > 0.5
+
+
+def test_batch_run_records_each_generation_and_ends_with_the_held_out_result():
+    asked = {"preset": "paper", "evolution_generations": 5, "evolution_held_out": 10}
+    rows = mesa.batch_run(EvolutionModel, asked, rng=[1], data_collection_period=1)
+    assert [row["generation"] for row in rows] == [1, 2, 3, 4, 5]
+    assert [row["held_out_score"] is None for row in rows] == [True] * 4 + [False]
+
+
+def test_selection_never_meets_a_held_out_trial():
+    seen = set()
+
+    def fitness(trials, genome):
+        seen.update(trials["key"].tolist())
+        return trials["fitness"].mean()
+
+    evolved(fitness=fitness, evolution_generations=4, evolution_retrials=2)
+    assert len(seen) == 4 + 1
+    assert not seen & {key(1, Purpose.HELD_OUT), key(1, Purpose.TRIALS)}
+
+
+def test_the_users_fitness_decides():
+    model = evolved(fitness=lambda _, genome: genome["goal_value"][0], evolution_generations=300)
+    assert model.champion.genome["instincts"][0]["goal_value"] > 9
+    with pytest.raises(InputError, match="one finite number"):
+        evolved(fitness=lambda *_: float("nan"))
+
+
+def test_survivors_are_carried_into_the_next_stage():
+    first = evolved(world="monkey", evolution_generations=200)
+    second = evolved(after=first, evolution_generations=1)
+    assert second.history[0]["mean_score"] > first.history[0]["mean_score"] + 0.1
+
+
+@pytest.mark.parametrize(
+    ("asked", "message"),
+    [
+        ({"brain": "random"}, "no genome to evolve"),
+        ({"evolution_survivors": 21}, "no room"),
+        ({"evolution_population": 100_000, "evolution_trials": 10_000}, "limited to"),
+    ],
+)
+def test_impossible_runs_are_refused(asked, message):
+    with pytest.raises(InputError, match=message):
+        evolved(**asked)
+
+
+@given(st.integers(1, 4), st.integers(1, 4), st.integers(0, 20), st.integers(0, 99))
+def test_islands_keep_to_themselves(islands, each, newcomers, seed):
+    survivors = islands * each
+    size = survivors + newcomers + 1
+    options = EvolutionSettings(population=size, survivors=survivors, offspring=newcomers // 2)
+    pairs = pair_off(options, survivors, islands, seed)
+    assert sorted(pairs[pairs[:, 1] == SAME, 0]) == list(range(survivors))
+    assert (pairs[:, 1] >= 0).sum() == options.offspring
+    for member, pair in enumerate(pairs):
+        assert all(parent % islands == member % islands for parent in pair if parent >= 0)
+        assert pair[0] != pair[1] or each == 1
+    fitness = np.random.default_rng(seed).random(size)
+    best = fittest(fitness, survivors, islands)
+    assert [fitness[k] for k in best[:islands]] == [
+        max(fitness[k::islands]) for k in range(islands)
+    ]

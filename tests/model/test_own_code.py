@@ -1,0 +1,166 @@
+"""Users' own brains and worlds, from a folder outside the package."""
+
+import random
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+import animarium
+from animarium import InputError
+
+SMALL = ["--generations", 8, "--set", "evolution.population=12", "--set", "evolution.survivors=3"]
+SMALL += ["--set", "evolution.held_out=10", "--set", "evolution.playoff=2"]
+
+
+@pytest.fixture(autouse=True)
+def examples(root, tmp_path, monkeypatch):
+    for name in ("own_brain.py", "own_world.py"):
+        shutil.copy(root / "examples" / name, tmp_path)
+    monkeypatch.syspath_prepend(tmp_path)
+
+
+@pytest.mark.parametrize(
+    "name", ["own_brain:Reflexes", "own_brain:FastReflexes", "own_world:Scent"]
+)
+def test_the_examples_keep_the_contract(cli, name):
+    assert "keeps the contract" in cli("check", name)
+
+
+def test_a_plain_brain_evolves_exactly_as_it_does_compiled(cli):
+    args = ["evolve", "landmarks-adjacent", *SMALL, "--set", "world.steps=40", "--json"]
+    plain, quick = (
+        cli(*args, "--brain", f"own_brain:{name}")["runs"][0]
+        for name in ("Reflexes", "FastReflexes")
+    )
+    assert plain["held_out"] | {"seconds": 0} == quick["held_out"] | {"seconds": 0}
+    assert "--brain own_brain:Reflexes" in cli("show", plain["champion"], status=2)
+    assert "genes" in cli("show", plain["champion"], "--brain", "own_brain:Reflexes")
+
+
+def test_a_plain_brain_evolves_in_a_plain_world_over_processes(cli):
+    named = ["--brain", "own_brain:Reflexes"]
+    args = ["own_world:Scent", *named, *SMALL, "--set", "world.steps=40", "--runs", 2]
+    runs = cli("evolve", *args, "--workers", 2, "--out", "o", "--json")["runs"]
+    assert min(run["held_out"]["score"] for run in runs) > 0.6
+    assert "--world own_world:Scent" in cli("resume", "o", *named, status=2)
+    assert cli("resume", "o", *named, "--world", "own_world:Scent", "--json")["runs"] == runs
+
+
+@pytest.mark.parametrize("brain", ["q-learning", "mona", "fs"])
+def test_our_brains_learn_in_a_plain_world(cli, brain):
+    args = ["run", "own_world:Scent", "--trials", 3, "--set", "world.steps=2000", "--json"]
+    assert cli(*args, "--brain", brain)["late_score"] > 0.7
+
+
+def test_a_plain_world_is_a_mesa_model():
+    model = animarium.WorldModel("own_world:Scent", "random", rng=1)
+    model.step()
+    assert model.animat.cell.coordinate in ((3, 0), (5, 0))
+
+
+@pytest.mark.parametrize("script", ["batch_run.py", "own_fitness.py"])
+def test_the_scripts_run(root, tmp_path, script):
+    command = [sys.executable, root / "examples" / script]
+    assert "solve" in subprocess.check_output(command, cwd=tmp_path, text=True)
+
+
+class Good(animarium.PlainBrain):
+    def choose(self, percept, allowed, rng):
+        options = np.flatnonzero(allowed)
+        return options[self.pick(rng) % len(options)]
+
+    def pick(self, rng):
+        return rng.below(60)
+
+
+class Lawless(Good):
+    def choose(self, percept, allowed, rng):
+        return 5
+
+
+class Dicey(Good):
+    def pick(self, rng):
+        return random.randrange(60)
+
+
+class Unforgetting(Good):
+    count = 0
+
+    def pick(self, rng):
+        self.count += 1
+        return self.count // 7
+
+
+class Lamarckian(Good):
+    genome = np.zeros(1)
+
+    def learn(self, outcome, reward, round_over, rng):
+        self.genome += 1
+
+
+class Growing(Good):
+    def mutate(self, rng):
+        self.genome = np.append(self.genome, 1)
+
+
+class Listed(Good):
+    genome = [1, 2]
+
+
+class Misshapen(Good):
+    def learn(self, reward):
+        pass
+
+
+class Coin(animarium.PlainWorld):
+    interface = animarium.Interface({"side": ("Heads", "Tails")}, ("Toss",), {"side": "Heads"})
+
+    def reset(self, rng):
+        self.side = 0
+
+    def sense(self, percept, allowed):
+        percept[0], allowed[0] = self.side, True
+
+    def act(self, action, rng):
+        self.side = rng.below(2)
+        return animarium.Effect()
+
+
+class Edgy(Coin):
+    def reset(self, rng):
+        self.side = 2
+
+
+class Priceless(Coin):
+    def act(self, action, rng):
+        return animarium.Effect(float("nan"))
+
+
+class Fidgety(Coin):
+    def sense(self, percept, allowed):
+        self.side = 1 - self.side
+        super().sense(percept, allowed)
+
+
+@pytest.mark.parametrize(
+    ("cls", "message"),
+    [
+        (Lawless, "not allowed"),
+        (Dicey, "draw every random number from `rng`"),
+        (Unforgetting, "depends on the one before"),
+        (Lamarckian, "living changes the genome"),
+        (Growing, "shape or dtype"),
+        (Listed, "must be a NumPy array"),
+        (Misshapen, r"learn\(self, outcome, reward, round_over, rng\)"),
+        (dict, "is not a brain"),
+        (Edgy, "does not list"),
+        (Priceless, "not a number"),
+        (Fidgety, "change nothing else"),
+    ],
+)
+def test_the_check_names_the_broken_rule(cls, message):
+    with pytest.raises(InputError, match=message):
+        animarium.check(cls)

@@ -1,0 +1,33 @@
+import pytest
+
+from animarium import GenomeFile, InputError, resolve
+
+
+def test_later_layers_win():
+    assert resolve("landmarks-adjacent").brain_settings.learning
+    assert not resolve("monkey").brain_settings.learning
+    assert resolve("monkey", preset="paper").brain_settings.replace_rate == 0.1
+    file = GenomeFile(brain="mona", settings={"brain.replace_rate": 0.5}, genome={"instincts": []})
+    assert resolve("monkey", None, file, "paper").brain_settings.replace_rate == 0.5
+    given = {"brain_replace_rate": "0.7"}
+    assert resolve("monkey", None, file, "paper", given).brain_settings.replace_rate == 0.7
+
+
+def test_a_file_alone_never_imports_a_module(tmp_path, monkeypatch):
+    (tmp_path / "stranger.py").write_text("raise SystemExit('imported')")
+    monkeypatch.syspath_prepend(tmp_path)
+    with pytest.raises(InputError, match="If you trust it, add --brain stranger:Brain"):
+        resolve("monkey", genome=GenomeFile(brain="stranger:Brain", genome={}))
+
+
+def test_a_genome_for_other_senses_is_refused():
+    setup = resolve("landmarks-adjacent", "fs")
+    with pytest.raises(InputError, match="made for a world with other senses"):
+        resolve("monkey", genome=setup.genome_of(setup.new_brain()))
+
+
+def test_a_stored_setup_is_the_same_setup(appendix):
+    setup = resolve("monkey-wide", genome=appendix, preset="paper", settings={"world.steps": 9})
+    restored = setup.stored().restore()
+    assert (restored.settings, restored.genome.genome) == (setup.settings, setup.genome.genome)
+    assert setup.changes() == {"world.steps": 9}

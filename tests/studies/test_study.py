@@ -1,0 +1,170 @@
+import contextlib
+import shutil
+import threading
+import time
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from scipy import stats
+
+from animarium import InputError
+from animarium.commands.reproduce import experiments
+from animarium.studies.plan import make_plan
+
+STAGED = """
+preset = "paper"
+replicates = 3
+seed = 5
+[set]
+evolution.generations = 4
+evolution.held_out = 10
+[sweep]
+"brain.avoidance" = [false, true]
+[[stages]]
+name = "fixed"
+mode = "evolve"
+world = "monkey"
+[[stages]]
+name = "test"
+world = "monkey-scrambled"
+trials = 20
+"""
+
+
+def study(cli, text, *args, out="o", status=0):
+    Path("s.toml").write_text(text)
+    args = args if "--workers" in args else (*args, "--workers", 1)
+    return cli("study", "s.toml", "--out", out, *args, status=status)
+
+
+def rows(folder="o"):
+    return pd.read_csv(f"{folder}/runs.csv").drop(columns="seconds")
+
+
+def test_stages_follow_one_another_and_match_the_commands(cli):
+    study(cli, STAGED)
+    runs = rows()
+    assert len(runs) == 2 * 3 * 2
+    fixed, test = runs[(runs["seed"] == 6) & runs["brain.avoidance"]].to_dict("records")
+    small = ["--generations", 4, "--set", "evolution.held_out=10", "--seed", 6]
+    (alone,) = cli("evolve", "monkey", "--preset", "paper", *small, "--json")["runs"]
+    assert Path("o", fixed["champion"]).read_text() == Path(alone["champion"]).read_text()
+    args = ["--genome", alone["champion"], "--trials", 20, "--seed", 6, "--json"]
+    assert cli("run", "monkey-scrambled", *args)["score"] == pytest.approx(test["score"])
+    assert len(pd.read_csv("o/history.csv")) == 2 * 3 * 4
+    assert {"curve-survivors_score.png", "measure-score.png"} <= {
+        p.name for p in Path("o").iterdir()
+    }
+
+    summary = pd.read_csv("o/summary.csv").set_index(["condition", "measure"])
+    scores = runs[runs["condition"] == test["condition"]]["score"]
+    expected = stats.ttest_1samp(scores, 0).confidence_interval()
+    found = summary.loc[test["condition"], "score"]
+    assert (found["ci_low"], found["ci_high"]) == pytest.approx(expected)
+
+
+def test_a_study_picks_up_where_it_stopped_on_any_workers(cli):
+    study(cli, STAGED)
+    whole = rows()
+    kept = Path("o/runs/0-0.json").stat().st_mtime_ns
+    for name in ("1-0", "0-2", "1-2"):
+        Path(f"o/runs/{name}.json").unlink()
+    Path("s.toml").unlink()
+    cli("study", "o", "--workers", 2)
+    pd.testing.assert_frame_equal(rows(), whole)
+    study(cli, STAGED.replace("replicates = 3", "replicates = 4"))
+    assert len(rows()) == 16
+    assert Path("o/runs/0-0.json").stat().st_mtime_ns == kept
+    assert "a different study" in study(cli, STAGED.replace("seed = 5", "seed = 6"), status=2)
+
+
+def test_a_failed_run_is_recorded_and_the_rest_go_on(cli):
+    Path("sulky.py").write_text("class Brain:\n def choose(self, *_): raise KeyError('<b>no')\n")
+    text = 'world = "monkey"\nbrain = ["sulky:Brain", "random"]\nreplicates = 2\ntrials = 2'
+    assert "add --brain sulky:Brain" in study(cli, text, status=2)
+    assert "2 runs failed" in study(cli, text, "--brain", "sulky:Brain", status=2)
+    assert rows()["error"].fillna("").tolist() == ["KeyError: '<b>no'"] * 2 + [""] * 2
+    assert "&lt;b&gt;no" in Path("o/report.html").read_text()
+
+
+def test_a_dask_cluster_that_loses_a_worker_gives_the_same_rows(cli):
+    from distributed import Client, LocalCluster
+
+    text = STAGED.replace("replicates = 3", "replicates = 8")
+    study(cli, text, out="local")
+    local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "threads_per_worker": 1}
+    with LocalCluster(n_workers=2, **local) as cluster, Client(cluster) as client:
+        killed = []
+
+        def kill_a_busy_worker():
+            import psutil
+
+            pids = client.run(lambda: __import__("os").getpid())
+            deadline = time.monotonic() + 60
+            while not killed and time.monotonic() < deadline:
+                for address in [a for a, tasks in client.processing().items() if tasks][:1]:
+                    psutil.Process(pids[address]).kill()
+                    killed.append(address)
+                time.sleep(0.02)
+
+        killer = threading.Thread(target=kill_a_busy_worker)
+        killer.start()
+        study(cli, text, "--scheduler", cluster.scheduler_address)
+        killer.join()
+    assert killed
+    pd.testing.assert_frame_equal(rows(), rows("local"))
+
+
+def test_verdicts_are_computed(cli, appendix):
+    shutil.copy(appendix, "a.instincts")
+    text = 'world = ["monkey", "monkey-scrambled"]\ngenome = "a.instincts"\ntrials = 20\n'
+    claim = '[[claims]]\ntext = "{}"\nmeasure = "solved"\nof = "world=monkey{}\nat_least = {}\n'
+    text += claim.format("A", '"\nminus = "world=monkey-scrambled"', 0.2)
+    text += claim.format("B", '-scrambled"', 0.9)
+    study(cli, text)
+    mean = pd.read_csv("o/runs.csv").query("world == 'monkey-scrambled'")["solved"].mean()
+    said = study(cli, text + claim.format("C", '-scrambled"', mean))
+    assert all(line in said for line in ("[holds] A", "[does not hold] B", "[undecided] C"))
+
+
+def test_reproduce_writes_one_report(cli):
+    assert "Found:" in cli("reproduce", "base-case", "--workers", 1, "--out", "r")
+    page = Path("r/report.html").read_text()
+    assert "no monkey finds the bananas" in page
+    assert "data:image/png" in page
+
+
+@pytest.mark.parametrize("name", experiments())
+def test_every_experiment_is_a_valid_study_with_claims(name):
+    assert make_plan(experiments()[name]).presentation.claims
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("world = monkey", "not valid TOML.*line 1"),
+        ('wrld = "monkey"', "unknown key 'wrld'. Use: .*world"),
+        ("replicates = 2", "names no world"),
+        ('world = "monkey"\nmode = "fly"', "mode: .*'run' or 'evolve'"),
+        ('world = "monkey"\n[sweep]\nworld.steps = [5, 0]', "world.steps cannot be 0"),
+        ('world = "monkey"\n[sweep]\nworld.steps = [5, 5]', "occurs twice"),
+        ('world = ["monkey", "flowers"]\nreplicates = 1000000', "the limits are"),
+        (STAGED.replace('"monkey-scrambled"', '"flowers"'), "stage 2 has other senses"),
+    ],
+    ids=range(8),
+)
+def test_a_bad_study_is_refused_before_any_run(tmp_path, text, message):
+    (tmp_path / "s.toml").write_text(text)
+    with pytest.raises(InputError, match=rf"s\.toml: .*{message}"):
+        make_plan(tmp_path / "s.toml")
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.integers(0, len(STAGED)), st.integers(0, 20), st.text('[]=".,\n-019ax', max_size=4))
+def test_damage_is_planned_or_refused_with_a_message(tmp_path, at, length, noise):
+    (tmp_path / "s.toml").write_text(STAGED[:at] + noise + STAGED[at + length :])
+    with contextlib.suppress(InputError):
+        assert make_plan(tmp_path / "s.toml").conditions
