@@ -16,6 +16,7 @@ from animarium.model.world import Effect, WorldSettings
 from animarium.model.world_model import WorldModel
 from animarium.model.worlds.landmarks.model import LandmarkModel
 from animarium.model.worlds.monkey.model import MonkeyModel
+from animarium.model.worlds.predator_prey import PredatorPreyModel
 
 __all__ = [
     "Effect",
@@ -27,6 +28,7 @@ __all__ = [
     "MonkeyModel",
     "PlainBrain",
     "PlainWorld",
+    "PredatorPreyModel",
     "Settings",
     "Setup",
     "TrialsModel",

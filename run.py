@@ -81,6 +81,7 @@ _ARGUMENTS: dict[str, dict[str, Any]] = {
     "--scheduler": {"metavar": "ADDRESS", "help": "run on the Dask cluster at this address"},
     "--trace": {"action": "store_true", "help": "also write a CSV row for every step"},
     "--json": {"action": "store_true", "help": "print the result as one JSON object"},
+    "--markdown": {"action": "store_true", "help": "print Markdown tables"},
     "--no-open": {"action": "store_true", "help": "do not open a browser"},
 }
 
@@ -103,7 +104,7 @@ _COMMANDS = {
     ),
     "show": ("print a genome for people to read", "file --world --brain"),
     "check": ("test that your own brain or world keeps the contract", "name --world"),
-    "list": ("list worlds, brains and their settings", "names"),
+    "list": ("list worlds, brains and their settings", "names --markdown"),
     "app": ("open the laboratory in a browser", "--port --no-open"),
 }
 

@@ -1,8 +1,8 @@
 """`animarium list`: worlds, brains and their settings."""
 
 from argparse import Namespace
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 from animarium.brains.registry import brains
 from animarium.core.errors import unknown
@@ -11,44 +11,56 @@ from animarium.model.evolution.settings import EvolutionSettings
 from animarium.model.registry import worlds
 
 
+class _Entry(NamedTuple):
+    title: str
+    summary: str
+    settings: list[Declaration]
+    changes: dict[str, Flat]  # values that take the place of declared defaults, and when
+
+
 def main(args: Namespace) -> None:
-    names = [name.lower() for name in args.names]
     known = [*worlds(), *brains(), "evolution"]
+    names = [name.lower() for name in args.names] or known
     for name in names:
         if name not in known:
             raise unknown("world or brain", name, known)
+    for entry in _entries(names):
+        print(*(_markdown if args.markdown else _text)(entry), "", sep="\n")
+
+
+def _entries(names: list[str]) -> Iterator[_Entry]:
+    listed: dict[type, str] = {}
     for section, kinds in (("world", worlds()), ("brain", brains())):
-        listed: dict[type, str] = {}
-        for kind in kinds.values():
-            if kind.name in (names or known):
-                print(f"{section.capitalize()} {kind.name}: {kind.summary}")
-                if kind.settings in listed:
-                    print(f"  Takes the settings of {listed[kind.settings]}.")
-                    _print_values("Here", kind.defaults)
-                else:
-                    listed[kind.settings] = kind.name
-                    _print_settings(declarations(section, kind.settings), kind.defaults)
-                    others = {k: v for k, v in kind.defaults.items() if not k.startswith(section)}
-                    _print_values("Evolves with", others)
-                for brain, values in getattr(kind, "suggestions", {}).items():
-                    _print_values(f"Suggests for {brain}", values)
-                for preset, values in kind.presets.items():
-                    _print_values(f"Preset {preset}", values)
-                print()
-    if "evolution" in (names or known):
-        print("Evolution: each brain and world may change these defaults, as listed above.")
-        _print_settings(declarations("evolution", EvolutionSettings), {})
+        for kind in (kind for kind in kinds.values() if kind.name in names):
+            summary, settings = kind.summary, list(declarations(section, kind.settings))
+            if (first := listed.setdefault(kind.settings, kind.name)) != kind.name:
+                summary, settings = f"{summary} It has the settings of {first}.", []
+            changes = {"Unless told": kind.defaults}
+            changes |= {f"For {k}": v for k, v in getattr(kind, "suggestions", {}).items()}
+            changes |= {f"Preset {k}": v for k, v in kind.presets.items()}
+            changes = {when: values for when, values in changes.items() if values}
+            yield _Entry(f"{section.capitalize()} {kind.name}", summary, settings, changes)
+    if "evolution" in names:
+        settings = list(declarations("evolution", EvolutionSettings))
+        yield _Entry("Evolution", "Brains and worlds change these defaults.", settings, {})
 
 
-def _print_settings(settings: Iterable[Declaration], defaults: Flat) -> None:
-    for s in settings:
-        typed = _typed(s.name, defaults.get(s.name, s.default))
-        print(f"  {typed:<34} {s.help} ({s.range})")
+def _text(entry: _Entry) -> Iterator[str]:
+    yield f"{entry.title}: {entry.summary}"
+    for s in entry.settings:
+        yield f"  {_typed(s.name, s.default):<34} {s.help} ({s.range})"
+    for when, values in entry.changes.items():
+        yield f"  {when}: {' '.join(_typed(*item) for item in values.items())}"
 
 
-def _print_values(heading: str, values: Flat) -> None:
-    if values:
-        print(f"  {heading}: {' '.join(_typed(*item) for item in values.items())}")
+def _markdown(entry: _Entry) -> Iterator[str]:
+    yield f"## {entry.title}\n\n{entry.summary}"
+    if entry.settings:
+        yield "\n| Setting and default | Range | Meaning |\n|---|---|---|"
+    for s in entry.settings:
+        yield f"| `{_typed(s.name, s.default)}` | {s.range} | {s.help} |"
+    for when, values in entry.changes.items():
+        yield f"\n{when}: {', '.join(f'`{_typed(*item)}`' for item in values.items())}"
 
 
 def _typed(name: str, value: Any) -> str:

@@ -41,6 +41,7 @@ class TrialsModel(mesa.Model):  # type: ignore[type-arg]
         *,
         trials: int | None = None,
         rng: Any = None,
+        scenario: object = None,  # unused, but SolaraViz passes it on Reset
         **settings: Any,
     ) -> None:
         self.seed = as_seed(rng)

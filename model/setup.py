@@ -173,10 +173,16 @@ class StoredSetup(Checked):
     settings: dict[str, Any]
     genome: GenomeFile | None = None
 
-    def restore(self, named: Collection[object] = ()) -> Setup:
-        """The `Setup` again. `named` holds each `module:Name` that the user has named."""
+    def require_trust(self, named: Collection[object]) -> None:
+        """`named` holds each `module:Name` that the user has named."""
         require_named(self.world, named, "--world")
-        require_named(self.brain, named, "--brain")
+        species = [str(v).strip() for k, v in dotted(self.settings).items() if k.endswith("_brain")]
+        for brain in (self.brain, *species):
+            require_named(brain, named, "--brain")
+
+    def restore(self, named: Collection[object] = ()) -> Setup:
+        """The `Setup` again."""
+        self.require_trust(named)
         if not plugins.is_reference(self.world) and self.world not in worlds():
             raise unknown("world", self.world, worlds())
         return resolve(self.world, self.brain, self.genome, self.preset, self.settings)

@@ -51,6 +51,7 @@ class WorldModel(mesa.Model):  # type: ignore[type-arg]
         trial: int = 0,
         model_reporters: Reporters = None,
         agent_reporters: Reporters = None,
+        scenario: object = None,  # unused, but SolaraViz passes it on Reset
         **settings: Any,
     ) -> None:
         self.seed = as_seed(rng)

@@ -8,7 +8,6 @@ from animarium.core import workers
 from animarium.core.errors import InputError
 from animarium.core.files import place
 from animarium.model.folders import locked, new_folder, versions
-from animarium.model.setup import require_named
 from animarium.studies import jobs
 from animarium.studies.jobs import Job, RunResult
 from animarium.studies.plan import Plan
@@ -58,8 +57,8 @@ class Study:
         """Make the unfinished runs, and save each as it ends."""
         with place(self.folder):
             for stage in (s for condition in self.plan.conditions for s in condition.stages):
-                require_named(stage.setup.world, named, "--world")
-                require_named(stage.setup.brain, named, "--brain")
+                for setup in (stage.setup, *stage.species):
+                    setup.require_trust(named)
             if (begun := self.plan.versions.get("animarium")) != versions()["animarium"]:
                 raise InputError(f"Animarium {begun} began this study, and must also finish it")
         pending = self.unfinished(named)

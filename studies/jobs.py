@@ -9,7 +9,10 @@ from animarium.core.errors import InputError
 from animarium.core.files import Checked, Document
 from animarium.model.batch import TrialsModel, run_job
 from animarium.model.evolution.model import EvolutionModel
+from animarium.model.worlds.predator_prey import WholeRunModel
 from animarium.studies.plan import PlannedStage
+
+_CURVE_POINTS = 500
 
 type Numbers = dict[str, int | float | None]
 
@@ -27,6 +30,8 @@ class Job(NamedTuple):
 
 class StageResult(Checked):
     measures: Numbers
+    outcome: str = ""
+    """How an ecosystem ended."""
     curves: dict[str, list[int | float]] = {}
     """Columns of equal length, of which the first is the time."""
 
@@ -54,7 +59,11 @@ def work(job: Job) -> Done:
         for number, stage in enumerate(job.stages, 1):
             genome = evolved.champion if evolved else job.genome
             setup = stage.setup.model_copy(update={"genome": genome}).restore(job.named)
-            if stage.mode == "run":
+            if stage.species:
+                species = tuple(own.restore(job.named) for own in stage.species)
+                ecosystem = run_job(WholeRunModel, job.seed, world=setup, species=species)
+                result.stages.append(_ecosystem_result(ecosystem))
+            elif stage.mode == "run":
                 model = run_job(TrialsModel, job.seed, world=setup, trials=stage.trials)
                 result.stages.append(StageResult(measures=model.summary))
             else:
@@ -82,3 +91,12 @@ def _evolution_result(model: EvolutionModel) -> StageResult:
     }
     totals = {"generations": model.generation, "steps": model.simulated, "seconds": model.seconds}
     return StageResult(measures=model.held_out | late | totals, curves=curves)
+
+
+def _ecosystem_result(model: WholeRunModel) -> StageResult:
+    summary = model.summary()
+    outcome = summary.pop("outcome")
+    stride = -(-model.setup.world_settings.steps // _CURVE_POINTS)
+    census = model.populations()[::stride]
+    curves = {name: census[name].tolist() for name in ("tick", "prey", "predators", "grass")}
+    return StageResult(measures=summary, outcome=outcome, curves=curves)

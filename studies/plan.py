@@ -18,6 +18,8 @@ from animarium.model.evolution.model import require_evolvable
 from animarium.model.folders import versions
 from animarium.model.registry import worlds
 from animarium.model.setup import Setup, StoredSetup, require_named, resolve
+from animarium.model.worlds.predator_prey.ecosystem import require_room
+from animarium.model.worlds.predator_prey.species import species_of
 from animarium.studies.description import (
     MAX_RUNS,
     Description,
@@ -38,6 +40,8 @@ class PlannedStage(Checked):
     mode: Mode
     trials: int
     setup: StoredSetup
+    species: list[StoredSetup] = []
+    """In a world of many animals, each species with its genome."""
 
 
 class Condition(Checked):
@@ -163,7 +167,18 @@ class _Planner:
                 mode=mode,
                 trials=stage.trials or group.trials or setup.world.trials,
                 setup=setup.stored().model_copy(update={"genome": None}),
+                species=[] if setup.world.solitary else self._species(setup),
             )
+
+    def _species(self, setup: Setup) -> list[StoredSetup]:
+        setup.stored().require_trust(self.named)
+        files = {k: v for k, v in setup.settings.items() if k.endswith("_genome") and v}
+        for name in files.values():
+            self._genome(name)
+        paths = {setting: str(self.folder / name) for setting, name in files.items()}
+        species = species_of(resolve(setup, settings=paths))
+        require_room(setup.world_settings, species)
+        return [own.stored() for own in species]
 
     def _world(self, name: str | None) -> str | Path:
         if name is None:

@@ -81,10 +81,12 @@ def write_tables(study: Study) -> Findings:
 
     keys = list({name: None for cell in findings.cells for name in cell.key()})
     rows = (
-        {**cell.key(), **run, **result.measures, "error": error}
+        {**cell.key(), **run, **result.measures, "outcome": result.outcome, "error": error}
         for cell, run, result, error in _stages(study, grid)
     )
-    write_csv(study.folder / "runs.csv", [*keys, "seed", *measures, "champion", "error"], rows)
+    outcome = ["outcome"] if any(cell.stage.species for cell in findings.cells) else []
+    columns = [*keys, "seed", *measures, *outcome, "champion", "error"]
+    write_csv(study.folder / "runs.csv", columns, rows)
     write_csv(study.folder / "summary.csv", [*keys, *_SUMMARY], _summary(findings.cells))
     if curves:
         write_csv(study.folder / "history.csv", [*keys, "seed", *curves], _history(study, grid))

@@ -66,6 +66,7 @@ class EvolutionModel(mesa.Model):  # type: ignore[type-arg]
         fitness: Fitness | None = None,
         after: "EvolutionModel | None" = None,
         threads: int = 1,
+        scenario: object = None,  # unused, but SolaraViz passes it on Reset
         **settings: Any,
     ) -> None:
         self.seed = as_seed(rng)
@@ -86,7 +87,7 @@ class EvolutionModel(mesa.Model):  # type: ignore[type-arg]
         self.history: list[dict[str, Any]] = []
         self.champion: GenomeFile | None = None
         self.held_out: dict[str, Any] = {}
-        self.simulated = 0
+        self.simulated = self.trials = 0
         self.seconds = 0.0
         reporters = {
             name: lambda model, name=name: model.history[-1][name]
@@ -240,6 +241,7 @@ class EvolutionModel(mesa.Model):  # type: ignore[type-arg]
         trials = plan(np.arange(numbers.size) // numbers.shape[1], family, numbers.ravel())
         measures = self._tester.run(members.genomes, trials)
         self.simulated += int(trials["steps"].sum())
+        self.trials += len(trials)
         return trials.reshape(numbers.shape), measures
 
     def _rate(self, members: Parents, trials: Records) -> Floats:
