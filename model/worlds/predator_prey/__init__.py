@@ -21,7 +21,8 @@ class PredatorPreyKind(WorldKind[Any, EcosystemSettings]):
         "mona": {
             "brain.min_instincts": 4,
             "brain.max_instincts": 8,
-            "brain.max_mediators": 16,
+            "brain.max_mediators": 8,
+            "brain.curiosity": 0.1,  # a short life leaves little time to try everything
             "brain.levels": 0,
             "brain.patience": 10,
         },

@@ -1,6 +1,7 @@
 """The land and its two herds, run tick by tick. It needs no Mesa."""
 
 import copy
+import gc
 import time
 from collections.abc import Callable
 from typing import Any, Self
@@ -18,6 +19,8 @@ from animarium.model.worlds.predator_prey.rules import act, take_stock
 from animarium.model.worlds.predator_prey.senses import sense
 from animarium.model.worlds.predator_prey.settings import EcosystemSettings
 from animarium.model.worlds.predator_prey.species import Species, species_of
+
+_WORTH_COLLECTING = 2**28
 
 
 def world_bytes(settings: EcosystemSettings, species: Species) -> int:
@@ -38,9 +41,11 @@ def require_room(settings: EcosystemSettings, species: Species) -> None:
         raise InputError("world.prey and world.predators are both 0, so nobody would live here")
     if settings.short_grass > settings.tall_grass:
         raise InputError("world.short_grass cannot be above world.tall_grass")
+    needed = world_bytes(settings, species) * (2 if settings.contests else 1)
+    if needed > _WORTH_COLLECTING:
+        gc.collect()  # Mesa models hold cycles, so those of earlier runs may still be in memory
     require_memory(
-        world_bytes(settings, species) * (2 if settings.contests else 1)
-        + s.CENSUS.itemsize * settings.steps,
+        needed + s.CENSUS.itemsize * settings.steps,
         f"a world of size {settings.size:,} with room for {sum(room):,} animals "
         "(see world.size and world.capacity)",
     )
@@ -173,7 +178,6 @@ class Ecosystem:
         births, deaths = act(land, count, self.censuses)
         for herd in self.herds:
             inherit(herd.brains, herd.species, land, births, land.rng)
-        take_stock(land, self.census)
         self.seconds += time.perf_counter() - began
         self.last_deaths: Records = land.deaths[:deaths]
         if self.on_deaths and deaths:

@@ -25,11 +25,12 @@ def act(land: Land, count: int, history: Records) -> tuple[int, int]:
     deaths = _age(land, count, census)
     births = _breed(land, census)
     _grow(land, census)
+    _take_stock(land, census)
     return births, deaths
 
 
-@kernel
-def take_stock(land: Land, census: Record) -> None:
+@function
+def _take_stock(land: Land, census: Record) -> None:
     """Count the animals and the energy."""
     grass = 0
     for x in range(len(land.grass)):
@@ -38,6 +39,9 @@ def take_stock(land: Land, census: Record) -> None:
     census.tick, census.grass = land.clock.tick, grass
     census.prey, census.prey_energy = _count(land, s.PREY)
     census.predators, census.predator_energy = _count(land, s.PREDATOR)
+
+
+take_stock = kernel(_take_stock)
 
 
 @function

@@ -34,7 +34,7 @@ class EcosystemSettings(WorldSettings):
     tall_grass: int = setting(80, "Energy at which grass stops growing.", 1, 10_000)
     short_grass: int = setting(15, "Energy below which grass is not food.", 1, 10_000)
     prey_upkeep: int = setting(3, "Energy that a prey burns in a tick.", 0, MAX_ENERGY)
-    predator_upkeep: int = setting(3, "Energy that a predator burns in a tick.", 0, MAX_ENERGY)
+    predator_upkeep: int = setting(4, "Energy that a predator burns in a tick.", 0, MAX_ENERGY)
     prey_birth: int = setting(500, "Energy at which a prey gives birth.", 2, MAX_ENERGY)
     predator_birth: int = setting(800, "Energy at which a predator gives birth.", 2, MAX_ENERGY)
     move_cost: int = setting(1, "Energy that a move costs.", 0, MAX_ENERGY)
