@@ -75,7 +75,8 @@ class Activation(NamedTuple):
         if not options.extraordinary or (gained and options.disappointment):
             return False
         active = self.flow.active
-        limit = options.patience * network.systems.experience[active].usual_wait
+        usual = network.systems.experience[active].usual_wait
+        limit = options.patience * (usual if usual else options.first_wait)
         overdue = not gained and 0 < limit < self.standings[active].wait
         return bool(overdue or (error > 1 - options.tolerance and self.mature(network, options)))
 

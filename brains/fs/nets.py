@@ -56,6 +56,14 @@ class Net(NamedTuple):
 
 
 @function
+def leverage(signals: Signals, inputs: int) -> float:
+    """How far `Net.adjust` moves the outputs' sums, for each unit of rate and of output factor."""
+    hidden, output = signals.hidden_factor, signals.output_factor
+    through_hidden = inputs * vectors.dot(hidden, hidden) / (vectors.dot(output, output) + 1e-30)
+    return vectors.dot(signals.y, signals.y) + through_hidden
+
+
+@function
 def _vary(weights: Matrix, keep: float, spread: float, rng: Stream) -> None:
     for i in range(weights.shape[0]):
         for j in range(weights.shape[1]):

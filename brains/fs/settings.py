@@ -31,17 +31,20 @@ class FsSettings(Settings):
     rule: Literal["gradient", "hebbian"] = setting(
         "gradient", "Y in equation 4: the policy gradient, or the neuron's output as printed."
     )
-    actor_rate: float = setting(0.18, "alpha_A in equation 4.", 0, 10)
+    actor_rate: float = setting(0.55, "alpha_A in equation 4.", 0, 10)
     actor_discount: float = setting(0.8, "gamma_A in equation 4.", 0, 1)
     trace_steps: int = setting(16, "How many past steps equations 4 and 5 reach.", 1, 1000)
     deferred: bool = setting(
         True, "Sum a step's changes by equation 4, and make them when its trace ends."
     )
     baseline: float = setting(
-        0.04, "The rate of a running mean of reward, which equation 4 subtracts.", 0, 1
+        0.05, "The rate of a running mean of reward, which equation 4 subtracts.", 0, 1
     )
     settling: float = setting(
-        0.005, "alpha_A is divided by 1 + this times the gains that the FS has predicted.", 0, 1
+        0.002, "alpha_A is divided by 1 + this times the gains that the FS has predicted.", 0, 1
+    )
+    damping: float = setting(
+        0.5, "alpha_A is divided by 1 + this times the effect that a change would have.", 0, 100
     )
     predictor_rate: float = setting(0.1, "The rate of the predictors' back-propagation.", 0, 10)
     tolerance: float = setting(
@@ -63,6 +66,7 @@ class FsSettings(Settings):
     patience: float = setting(
         5.0, "A gain so many times later than usual is a strong mismatch; 0 is never.", 0, 1e6
     )
+    first_wait: int = setting(100, "The usual wait, in steps, of an FS yet to gain.", 1, 10**9)
     new_systems: bool = setting(True, "Make a new FS when all have failed since the last gain.")
 
     # Learning on reaching the goal
@@ -72,9 +76,9 @@ class FsSettings(Settings):
     # Mutation
     duplication: float = setting(0.02, "P_D: the chance that an FS is duplicated.", 0, 1)
     removal: float = setting(0.02, "P_R: the chance that an FS is removed.", 0, 1)
-    weight_mutation: float = setting(0.1, "The standard deviation of a weight's change.", 0, 5)
+    weight_mutation: float = setting(0.15, "The standard deviation of a weight's change.", 0, 5)
     link_mutation: float = setting(0.2, "The same for the logarithm of a link.", 0, 5)
-    mask_mutation: float = setting(0.005, "The chance that a bit of a mask M flips.", 0, 1)
+    mask_mutation: float = setting(0.001, "The chance that a bit of a mask M flips.", 0, 1)
     input_mutation: float = setting(0.0, "The chance that a bit of an input mask M* flips.", 0, 1)
 
     @model_validator(mode="after")
@@ -86,8 +90,8 @@ class FsSettings(Settings):
 
 DEFAULT_GA: Flat = {
     "evolution.generations": 60,
-    "evolution.population": 40,
-    "evolution.survivors": 5,
+    "evolution.population": 50,
+    "evolution.survivors": 8,
     "evolution.trials": 2,
 }
 
@@ -99,6 +103,7 @@ PAPER: Flat = {
     "brain.trace_steps": 8,
     "brain.deferred": False,
     "brain.first_weights": 0.3,
+    "brain.damping": 0.0,
     "brain.settling": 0.0,
     "brain.baseline": 0.0,
     "brain.link_rate": 0.1,
@@ -109,6 +114,8 @@ PAPER: Flat = {
     "brain.hold": False,
     "brain.patience": 0.0,
     "brain.new_systems": False,
+    "brain.weight_mutation": 0.1,
+    "brain.mask_mutation": 0.005,
     "evolution.generations": 100,
     "evolution.population": 50,
     "evolution.survivors": 1,

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from animarium.brains.fs.nets import Signals, new_signals
+from animarium.brains.fs.nets import Signals, leverage, new_signals
 from animarium.brains.fs.network import Network
 from animarium.brains.fs.vectors import Indexes
 from animarium.core.jit import compiled
@@ -62,6 +62,7 @@ class Trace(NamedTuple):
             note, system = step.note, member(network.systems, step.note.system)
             if note.credit:
                 rate = options.actor_rate / (1 + options.settling * system.experience.confirmed)
+                rate /= 1 + options.damping * leverage(step.signals, note.inputs)
                 system.actor.adjust(step.inputs[: note.inputs], rate * note.credit, step.signals)
                 note.credit = 0.0
 
