@@ -16,6 +16,7 @@ from animarium.model.setup import GenomeName, Setup, resolve
 from animarium.model.worlds.predator_prey import contest, results
 from animarium.model.worlds.predator_prey.ecosystem import Ecosystem
 from animarium.model.worlds.predator_prey.mirror import Mirror
+from animarium.model.worlds.predator_prey.species import Species
 
 
 class PredatorPreyModel(mesa.Model):  # type: ignore[type-arg]
@@ -36,6 +37,8 @@ class PredatorPreyModel(mesa.Model):  # type: ignore[type-arg]
         preset: str | None = None,
         *,
         rng: Any = None,
+        species: Species | None = None,
+        scenario: object = None,  # unused, but SolaraViz passes it on Reset
         model_reporters: Mapping[str, Any] | None = None,
         agent_reporters: Mapping[str, Any] | None = None,
         **settings: Any,
@@ -45,7 +48,7 @@ class PredatorPreyModel(mesa.Model):  # type: ignore[type-arg]
         self.setup = resolve(world, brain, genome, preset, settings)
         if self.setup.world.solitary:
             raise InputError(f"{self.setup.world.name} is not a world of predators and prey")
-        self.ecosystem = Ecosystem(self.setup, self.seed)
+        self.ecosystem = Ecosystem(self.setup, self.seed, species)
         self._verdict = dict.fromkeys(contest.COLUMNS if self.ecosystem.settings.contests else ())
         self._row = self.summary()
         own = {name: partial(_column, name) for name in self._row if name != "seconds"}
