@@ -31,6 +31,7 @@ class QSettings(Settings):
     learning: bool = setting(True, "Learn during life.")
     rate: float = setting(0.3, "How far a value moves towards each new estimate.", 0, 1)
     discount: float = setting(0.9, "The worth of a reward that comes a step later.", 0, 1)
+    across_rounds: bool = setting(False, "Count the worth of the next round as well.")
     exploration: float = setting(0.2, "The chance of a random action, at birth.", 0, 1)
     exploration_steps: int = setting(
         1000, "The age at which that chance has halved; with 0 it never falls.", 0, 10**9
@@ -97,8 +98,9 @@ class QLearner(NamedTuple):
 
     def learn(self, outcome: Ints, reward: float, round_over: bool, rng: Stream) -> None:
         if self.shared.options.learning:
-            self.state.reward, self.state.pending = reward, not round_over
-            if round_over:
+            self.state.reward = reward
+            self.state.pending = self.shared.options.across_rounds or not round_over
+            if not self.state.pending:
                 self.update(reward)
 
     def greatest(self, row: int, allowed: Flags) -> float:

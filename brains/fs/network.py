@@ -79,8 +79,8 @@ class Network(NamedTuple):
             for j in range(used.systems):  # 4: links and weights
                 factor = math.exp(options.link_mutation * rng.normal())
                 self.set_link(i, j, self.links[i, j] * factor)
-            system.actor.vary(1.0, options.weight_mutation, rng)
-            system.predictor.vary(1.0, options.weight_mutation, rng)
+            system.actor.vary(1.0, options.actor_mutation, rng)
+            system.predictor.vary(1.0, options.predictor_mutation, rng)
             _flip(system.mask, options.mask_mutation, rng)  # 5: masks
             _flip(system.input_mask, options.input_mutation, rng)
 

@@ -76,7 +76,8 @@ class FsSettings(Settings):
     # Mutation
     duplication: float = setting(0.02, "P_D: the chance that an FS is duplicated.", 0, 1)
     removal: float = setting(0.02, "P_R: the chance that an FS is removed.", 0, 1)
-    weight_mutation: float = setting(0.15, "The standard deviation of a weight's change.", 0, 5)
+    actor_mutation: float = setting(0.2, "The spread of the change in an actor's weight.", 0, 5)
+    predictor_mutation: float = setting(0.02, "The same for a predictor's weight.", 0, 5)
     link_mutation: float = setting(0.2, "The same for the logarithm of a link.", 0, 5)
     mask_mutation: float = setting(0.001, "The chance that a bit of a mask M flips.", 0, 1)
     input_mutation: float = setting(0.0, "The chance that a bit of an input mask M* flips.", 0, 1)
@@ -114,7 +115,8 @@ PAPER: Flat = {
     "brain.hold": False,
     "brain.patience": 0.0,
     "brain.new_systems": False,
-    "brain.weight_mutation": 0.1,
+    "brain.actor_mutation": 0.1,
+    "brain.predictor_mutation": 0.1,
     "brain.mask_mutation": 0.005,
     "evolution.generations": 100,
     "evolution.population": 50,

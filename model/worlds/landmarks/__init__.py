@@ -1,5 +1,7 @@
 """Red'ko's landmark worlds: walk from A to the goal G, be sent home, and do it again."""
 
+from collections.abc import Mapping
+
 from animarium.brains.interface import Interface
 from animarium.core.settings import Flat
 from animarium.model.world import WorldKind
@@ -66,11 +68,19 @@ class LandmarkKind(WorldKind[LandmarkWorld, LandmarkSettings]):
     trials = 60
 
     def __init__(
-        self, name: str, summary: str, defaults: Flat, paper: Flat | None = None, symbols: str = ""
+        self,
+        name: str,
+        summary: str,
+        defaults: Flat,
+        *,
+        paper: Flat | None = None,
+        suggestions: Mapping[str, Flat] | None = None,
+        map_symbols: str = "",
     ) -> None:
         self.name, self.summary, self.defaults = name, summary, defaults
         self.presets = {"paper": paper or {}}
-        self.map_symbols = symbols
+        self.suggestions = suggestions or {}
+        self.map_symbols = map_symbols
 
     def interface(self, settings: LandmarkSettings) -> Interface:
         return rules.interface(settings.diagonal)
@@ -104,11 +114,12 @@ KINDS = (
         "flowers",
         "Two goals look alike. One pays, and they swap unseen every 200 steps.",
         {**LONG_LIVES, "world.map": FLOWERS, "world.swap_every": 200},
+        suggestions={"q-learning": {"brain.across_rounds": True}},  # or it learns to wait
     ),
     LandmarkKind(
         "landmarks",
         "A landmark world from any map; unless one is given, barriers and two goals.",
         {**LONG_LIVES, "world.map": TWO_GOALS},
-        symbols=SYMBOLS,
+        map_symbols=SYMBOLS,
     ),
 )

@@ -147,11 +147,18 @@ class LandmarkWorld(NamedTuple):
             state.paying = (state.paying + 1) % max(1, field.census.goals)
         if state.tick == self.moving_tick:
             for k in range(field.census.goals):
-                self.shift(field.goals, k, len(field.cells) - 1 - field.goals[k])
+                self.shift(field.goals, k, self.opposite(field.goals[k]))
             field.census.pace = field.census.moved_pace
         if options.drift and field.census.signs and rng.chance(options.drift):
             k = rng.below(field.census.signs)
-            self.shift(field.signs, k, field.signs[k] + self.moves[rng.below(len(self.moves))])
+            target = field.signs[k] + self.moves[rng.below(len(self.moves))]
+            reserved = state.tick < self.moving_tick and field.cells[self.opposite(target)] == GOAL
+            if not reserved:
+                self.shift(field.signs, k, target)
+
+    def opposite(self, place: int) -> int:
+        """The place as far from the centre on the other side."""
+        return len(self.field.cells) - 1 - place
 
     def shift(self, places: Ints, k: int, target: int) -> None:
         """Move the landmark at `places[k]`, if the target is empty."""
