@@ -86,7 +86,10 @@ def _do(land: Land, slot: int, census: Record) -> None:
         dx, dy = _heading(land, slot)
         if dx or dy:
             _burn(animal, rules.move_cost, census)
-            animal.x, animal.y = wrap(animal.x + dx, rules.size), wrap(animal.y + dy, rules.size)
+            animal.x, animal.y = (
+                wrap(animal.x + dx, len(land.grass)),
+                wrap(animal.y + dy, len(land.grass)),
+            )
 
 
 @function
@@ -135,7 +138,7 @@ def _graze(land: Land, animal: Record) -> None:
 @function
 def _call(land: Land, slot: int) -> None:
     """Tell those in earshot where the danger is. A caller that sees none points at itself."""
-    animal, size = land.animals[slot], land.rules.size
+    animal, size = land.animals[slot], len(land.grass)
     x, y = int(animal.x), int(animal.y)
     alarm = x * size + y
     if land.percepts[slot, s.DANGER] == s.SEEN:
@@ -155,8 +158,8 @@ def _attack(land: Land, hunter: Record, census: Record) -> None:
     if not land.alive[hunter.quarry]:
         return
     victim, rules = land.animals[hunter.quarry], land.rules
-    x = wrap(hunter.x + hunter.dx[s.FOOD], rules.size)
-    y = wrap(hunter.y + hunter.dy[s.FOOD], rules.size)
+    x = wrap(hunter.x + hunter.dx[s.FOOD], len(land.grass))
+    y = wrap(hunter.y + hunter.dy[s.FOOD], len(land.grass))
     pack, grass = _around(land, x, y, s.NONE)
     chance = min(1.0, rules.kill_chance + rules.pack_bonus * (pack - 1))
     chance *= 1.0 - rules.cover * grass / (9 * rules.tall_grass)
@@ -175,7 +178,7 @@ def _attack(land: Land, hunter: Record, census: Record) -> None:
 @function
 def _around(land: Land, x: int, y: int, share: int) -> tuple[int, int]:
     """The predators and the grass on nine cells. Each predator gets `share`, unless it is NONE."""
-    pack, grass, size = 0, 0, land.rules.size
+    pack, grass, size = 0, 0, len(land.grass)
     for i in range(x - 1, x + 2):
         for j in range(y - 1, y + 2):
             cell = wrap(i, size), wrap(j, size)

@@ -57,7 +57,7 @@ def _look(land: Land, slot: int) -> None:
         reach = 0 if is_prey else 1
         percept[s.FOOD] = s.IN_REACH if max(abs(dx), abs(dy)) <= reach else s.NEAR
         if percept[s.FOOD] == s.IN_REACH and not is_prey:
-            x, y = wrap(animal.x + dx, rules.size), wrap(animal.y + dy, rules.size)
+            x, y = wrap(animal.x + dx, len(land.grass)), wrap(animal.y + dy, len(land.grass))
             animal.quarry = _first_with(land, x, y, sign(s.PREDATOR, s.FOOD))
     if found & sign(animal.species, s.DANGER) and land.rng.chance(rules.vigilance):
         percept[s.DANGER] = s.SEEN
@@ -78,7 +78,7 @@ def _look(land: Land, slot: int) -> None:
 @function
 def _scan(land: Land, slot: int) -> int:
     """Note the way to the nearest food, danger and kin, and return the signs of those found."""
-    animal, size = land.animals[slot], land.rules.size
+    animal, size = land.animals[slot], len(land.grass)
     x, y, species = int(animal.x), int(animal.y), int(animal.species)
     gaze = land.gaze[land.rng.below(len(land.gaze))]
     here, other = int(land.signs[x, y]) & sign(s.PREY, s.FOOD), land.first_here[x, y]
@@ -110,7 +110,7 @@ def _first_with(land: Land, x: int, y: int, bit: int) -> int:
 @function
 def _hears(land: Land, animal: Record, slot: int) -> bool:
     """Whether another's call reached this cell. If so, note the way to the danger it told of."""
-    caller, size = land.caller[animal.x, animal.y], land.rules.size
+    caller, size = land.caller[animal.x, animal.y], len(land.grass)
     if caller == s.NONE or caller == slot:
         return False
     x, y = divmod(int(land.alarm[animal.x, animal.y]), size)

@@ -1,0 +1,166 @@
+"""`run` and `resume` in the predator-prey world."""
+
+import json
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from animarium.model.worlds.predator_prey import PredatorPreyModel
+from animarium.model.worlds.predator_prey.ecosystem import Ecosystem
+from animarium.model.worlds.predator_prey.saved import Recorder
+
+SMALL = {"size": 24, "prey": 80, "predators": 20, "steps": 90, "saved_genomes": 2}
+
+PLAIN = """
+from animarium.brains.custom import PlainBrain
+
+class Restless(PlainBrain):
+    def birth(self, rng):
+        self.age = 0
+
+    def choose(self, percept, allowed, rng):
+        self.age += 1
+        choices = allowed.nonzero()[0]
+        return choices[self.age % len(choices)]
+"""
+
+
+def run(*options, **world):
+    sets = [f"--set=world.{name}={value}" for name, value in (SMALL | world).items()]
+    return ("run", "predator-prey", *options, *sets)
+
+
+def contents(folder):
+    files = (path for path in Path(folder).rglob("*.*") if path.name != "result.json")
+    return {path.relative_to(folder): path.read_bytes() for path in files}
+
+
+@pytest.fixture
+def interrupted(cli, monkeypatch):
+    """Runs a command into `broken`, with a checkpoint at tick 40 and Ctrl-C at tick 55."""
+
+    def note(self):
+        if self.ecosystem.tick == 40:
+            self.save()
+        elif self.ecosystem.tick == 55:
+            self._flush()
+            raise KeyboardInterrupt
+
+    def start(command):
+        with monkeypatch.context() as patch:
+            patch.setattr(Recorder, "note", note)
+            assert "animarium resume broken" in cli(*command, "--out", "broken", status=130)
+
+    return start
+
+
+def test_a_run_leaves_tables_that_agree_with_its_summary_and_with_the_model(cli):
+    found = cli(*run("--json", "--out", "here", "--trace", "--seed", 3))
+    model = PredatorPreyModel(rng=3, **{f"world_{k}": v for k, v in SMALL.items()})
+    model.advance()
+    assert found | {"seconds": 0} == model.summary() | {"seconds": 0}
+    assert pd.read_csv("here/populations.csv").equals(model.populations())
+    steps = pd.read_csv("here/steps.csv")
+    assert (len(steps), (steps["action"] == "Call").sum()) == (found["steps"], found["calls"])
+
+    lives = pd.read_csv("here/lineages.csv", index_col="id").sort_index()
+    assert lives.index.tolist() == list(range(1, len(lives) + 1))
+    assert lives["died"].isna().sum() == found["prey"] + found["predators"]
+    assert (lives["fate"] == "killed").sum() == found["kills"] > 0
+    young = lives.dropna(subset="parent")
+    assert len(young) == found["prey_births"] + found["predator_births"] > 0
+    assert young.groupby("parent").size().equals(lives["offspring"][lives["offspring"] > 0])
+    assert (lives["generation"][young["parent"]].to_numpy() + 1 == young["generation"]).all()
+
+
+def test_saved_genomes_can_be_shown_and_can_found_a_run(cli):
+    cli(*run("--out", "first"))
+    assert len(list(Path("first/genomes").iterdir())) == 4
+    assert "stimuli=" in cli("show", "first/prey.json")
+    files = {"prey_genome": "first/prey.json", "predator_genome": "first/predators.json"}
+    cli(*run("--out", "second", "--set", "brain.learning=false", mutation=0, **files))
+    for name in ("prey.json", "predators.json"):
+        first, second = (json.loads(Path(f, name).read_text()) for f in ("first", "second"))
+        assert first["genome"] == second["genome"]
+        assert not second["settings"]["brain.learning"]
+
+
+@pytest.mark.parametrize("brain", ["mona", "q-learning"])
+def test_a_resumed_run_equals_an_unbroken_one(cli, interrupted, monkeypatch, brain):
+    command = run("--json", "--trace", predator_brain=brain, contests=1, lifespan=50)
+    whole = cli(*command, "--out", "whole")
+    interrupted(command)
+    ticks, step = [], Ecosystem.step
+    monkeypatch.setattr(Ecosystem, "step", lambda self: (ticks.append(self.tick), step(self)))
+    resumed = cli("resume", "broken", "--json")
+    assert ticks[1] == 40  # and not replayed from the start
+    assert resumed | {"seconds": 0} == whole | {"seconds": 0}
+    assert contents("broken") == contents("whole")
+    assert cli("resume", "broken", "--json") == resumed
+
+
+def test_damaged_state_is_replayed_and_not_loaded(cli, interrupted):
+    cli(*run("--out", "whole"))
+    interrupted(run())
+    state = Path("broken/state-40.npz")
+    state.write_bytes(state.read_bytes().replace(b"\x01", b"\x7f"))
+    cli("resume", "broken")
+    assert contents("broken") == contents("whole")
+
+
+def test_a_plain_brain_resumes_but_only_if_the_user_names_it(cli, interrupted, monkeypatch):
+    Path("restless.py").write_text(PLAIN)
+    monkeypatch.syspath_prepend(Path.cwd())
+    command = run("--brain", "random", predator_brain="restless:Restless")
+    cli(*command, "--out", "whole")
+    interrupted(command)
+    assert "add --brain restless:Restless" in cli("resume", "broken", status=2)
+    cli("resume", "broken", "--brain", "restless:Restless")
+    assert contents("broken") == contents("whole")
+
+
+@pytest.mark.parametrize(
+    ("name", "edit", "message"),
+    [
+        ("run.json", lambda text: text.replace('growth": 1', 'growth": 2'), "no longer comes out"),
+        ("lineages.csv", lambda text: text[:20], "cut short"),
+        ("checkpoint.json", lambda text: text[:20], "again from its start"),
+    ],
+)
+def test_resume_refuses_what_it_cannot_continue_faithfully(cli, interrupted, name, edit, message):
+    interrupted(run("--brain", "random"))
+    path = Path("broken", name)
+    path.write_text(edit(path.read_text()))
+    before = contents("broken")
+    assert message in cli("resume", "broken", status=2)
+    assert contents("broken") == before
+
+
+def test_extinction_and_a_full_world_are_reported_plainly(cli):
+    starving = run("--brain", "random", predator_upkeep=1000)
+    assert "The predators died out at tick 1" in cli(*starving)
+    assert cli(*starving, "--json")["outcome"] == "predators extinct"
+    crowded = run("--brain", "random", capacity=90, growth=20)
+    assert "The world is full" in cli(*crowded)
+    found = cli(*crowded, "--json")
+    assert (found["outcome"], found["prey"]) == ("full", 90)
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        (("evolve", "predator-prey"), "run"),
+        (run("--trials", 5), "no trials"),
+        (run(capacity=10), "above world.capacity"),
+        (run(prey=0, predators=0), "both 0"),
+        (run(short_grass=999), "above world.tall_grass"),
+        (run(prey_brain="moan"), "world.prey_brain: unknown brain"),
+        (run(prey_genome="absent.json"), "world.prey_genome: absent.json: no such file"),
+        (run(predator_settings="learning"), "world.predator_settings: expected name=value"),
+        (run("--out", "here", size=20_000, prey=10**8), "GB of memory"),
+    ],
+)
+def test_bad_input_is_refused_before_anything_is_written(cli, command, message):
+    assert message in cli(*command, status=2)
+    assert not list(Path.cwd().iterdir())

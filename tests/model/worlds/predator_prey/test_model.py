@@ -1,0 +1,196 @@
+"""The ecosystem as Mesa users meet it."""
+
+import shutil
+import subprocess
+import sys
+
+import mesa
+import numpy as np
+import pytest
+from mesa.discrete_space import CellAgent
+
+from animarium.agents.ecosystem import Predator, Prey
+from animarium.core.errors import InputError
+from animarium.model.worlds.predator_prey import PredatorPreyModel, WholeRunModel
+from animarium.model.worlds.predator_prey.ecosystem import total_energy
+
+SMALL = {"world_size": 24, "world_prey": 80, "world_predators": 20, "world_steps": 120}
+
+
+def small(brain="random", rng=1, **settings):
+    return PredatorPreyModel(brain=brain, rng=rng, **SMALL | settings)
+
+
+def lone_prey(**settings):
+    model = small(world_prey=1, world_predators=0, world_vigilance=1, **settings)
+    (prey,) = model.agents
+    prey.cell = model.grid[5, 5]
+    return model, prey
+
+
+def assert_balanced(model):
+    history = model.ecosystem.history
+    flows = history["grown"] + history["added"] - history["burned"] - history["lost"]
+    assert len(set(total_energy(history) - flows)) == 1
+
+
+def test_steps_agents_and_one_long_step_all_give_the_same_run():
+    at_once, stepped, watched = small("mona"), small("mona"), small("mona")
+    at_once.advance()
+    stepped.run_model()
+    assert stepped._mirror is None
+    while watched.running:
+        land = watched.ecosystem.land
+        shown = {(a.id, *a.cell.coordinate, a.energy) for a in watched.grid.agents}
+        assert shown == set(land.animals[land.alive][["id", "x", "y", "energy"]].tolist())
+        assert len(watched.agents_by_type[Prey]) == watched.summary()["prey"]
+        assert len(watched.agents) == len(shown)
+        watched.step()
+    assert at_once.populations().equals(stepped.populations())
+    assert at_once.populations().equals(watched.populations())
+    collected = stepped.datacollector.get_model_vars_dataframe()
+    assert collected["prey"].tolist() == at_once.populations()["prey"].tolist()
+    other_seed = small("mona", rng=2)
+    other_seed.advance()
+    assert not other_seed.populations().equals(at_once.populations())
+
+
+def test_moving_adding_and_removing_take_effect_on_the_next_tick():
+    model, prey = lone_prey(world_kill_chance=0)
+    predator = Predator(model, model.grid[15, 15], energy=321)
+    model.step()
+    assert prey.percept[1] == "None"
+    predator.move_to(prey.cell)
+    model.step()
+    assert (prey.percept[1], predator.percept[0]) == ("Seen", "In reach")
+    energy = predator.energy
+    predator.remove()
+    model.step()
+    assert prey.percept[1] == "None"
+    assert (predator.alive, predator.cell, predator.energy) == (False, None, energy)
+    assert model.populations()["added"].tolist() == [321, 0, -energy, 0]
+    assert_balanced(model)
+
+
+def test_the_grass_is_a_property_layer():
+    model, prey = lone_prey()
+    model.grid.grass.data[...] = -5
+    model.step()
+    assert prey.percept[0] == "None"
+    prey.cell.grass = 10**6
+    model.step()
+    assert prey.percept[0] == "In reach"
+    assert_balanced(model)
+
+
+def test_a_dead_animal_leaves_the_model_and_keeps_its_record():
+    model, prey = lone_prey(world_lifespan=3)
+    model.run_model()
+    assert (prey.alive, prey.cell, prey.age, prey.brain) == (False, None, 3, None)
+    assert len(model.agents) == 0
+    assert model.summary()["outcome"] == "prey extinct"
+
+
+class Scarecrow(CellAgent):
+    steps = 0
+
+    def step(self):
+        self.steps += 1
+
+
+@pytest.mark.parametrize("count", [1, 200])
+def test_a_users_own_agent_is_stepped_and_sensed(count):
+    model, prey = lone_prey()
+    scarecrows = [Scarecrow(model) for _ in range(count)]
+    for scarecrow in scarecrows:
+        scarecrow.cell = model.grid[6, 5]
+    model.step()
+    assert prey.percept[1] == "Seen"
+    Scarecrow.seen_by_prey = "kin"
+    scarecrows[0].cell = prey.cell
+    model.advance(1)
+    del Scarecrow.seen_by_prey
+    assert prey.percept[1:3] == ["None", "Near"]
+    model.advance(5)
+    assert {scarecrow.steps for scarecrow in scarecrows} == {7}
+
+
+def test_predators_eat_an_agent_that_looks_like_food():
+    class Carcass(CellAgent):
+        seen_by_predators, energy = "food", 77
+
+    model = small(world_prey=0, world_size=3, world_kill_chance=1, world_cover=0)
+    Carcass(model).cell = model.grid[1, 1]
+    model.advance(5)
+    assert len(model.agents_by_type[Carcass]) == 0
+    assert model.ecosystem.census["added"] == 77
+    assert_balanced(model)
+
+
+def test_misuse_is_refused_and_leaves_the_model_able_to_go_on():
+    model, prey = lone_prey()
+    with pytest.raises(InputError, match="energy is a number"):
+        prey.energy = float("nan")
+    with pytest.raises(InputError, match="does not belong"):
+        prey.cell = small().grid[20, 20]
+    stray = Prey(model)
+    with pytest.raises(InputError, match="in no cell"):
+        model.step()
+    stray.remove()
+    model.step()
+    assert model.tick == 1
+
+
+def test_batch_run_sweeps_settings_and_collects_a_users_reporters():
+    parameters = SMALL | {"brain": "random", "world_growth": [1, 3], "world_contests": 1}
+    stepped, whole = (
+        mesa.batch_run(cls, parameters, rng=[4], display_progress=False)
+        for cls in (PredatorPreyModel, WholeRunModel)
+    )
+    assert [row | {"Step": 0} for row in stepped] == [row | {"Step": 0} for row in whole]
+    assert whole[0]["prey_births"] < whole[1]["prey_births"]
+    assert whole[1]["prey_descendants"] > 0
+    model = small(agent_reporters={"energy": "energy"})
+    model.advance(3)
+    last = model.datacollector.get_agent_vars_dataframe().loc[3]
+    assert last["energy"].sum() == total_energy(model.ecosystem.census) - model.summary()["grass"]
+
+
+def test_each_species_can_have_its_own_brain_and_settings():
+    def brains(**settings):
+        species = small("mona", **settings).ecosystem.species
+        return [(own.brain.name, own.settings.get("brain.learning")) for own in species]
+
+    assert brains(brain_learning=False) == [("mona", False)] * 2
+    assert brains(world_prey_brain="random") == [("random", None), ("mona", True)]
+    assert brains(world_predator_settings="learning=false") == [("mona", True), ("mona", False)]
+    mixed = brains(world_predator_brain="q-learning", brain_learning=False)
+    assert mixed == [("mona", False), ("q-learning", False)]
+
+
+def test_both_species_persist_on_the_defaults_and_outbreed_their_founders():
+    model = PredatorPreyModel(rng=0, world_steps=3000)
+    model.advance()
+    before = model.ecosystem.land.animals.tobytes()
+    found = model.against_founders(3)
+    assert model.summary()["outcome"] == "both alive"
+    assert found["prey_gain"] > 1.5
+    assert found["predator_gain"] > 1
+    assert model.ecosystem.land.animals.tobytes() == before
+
+
+def test_the_contest_finds_no_gain_where_nothing_is_inherited():
+    model = PredatorPreyModel(brain="random", rng=0, world_steps=300, world_lifespan=150)
+    model.advance()
+    found = model.against_founders(12)
+    assert np.abs(found["prey_gain"] - 1) < 3 * found["prey_gain_error"] < 0.5
+
+
+def test_the_example_adds_a_species_from_outside_the_package(root, tmp_path):
+    shutil.copy(root / "examples" / "hawks.py", tmp_path)
+    done = subprocess.run(
+        [sys.executable, "hawks.py"], cwd=tmp_path, capture_output=True, text=True, check=True
+    )
+    header, *rows = (line.split() for line in done.stdout.splitlines())
+    assert header == ["prey", "predators", "hawks"]
+    assert max(int(row[-1]) for row in rows) > 10
