@@ -29,7 +29,9 @@ def agreement_over_life(
     if not isinstance(arena.brain, AnimatBrain):
         raise InputError(f"agreement is a measure of the brain fs, not of {setup.brain.name}")
     if min(trials, windows) < 1 or trials * windows > MAX_ROWS:
-        raise InputError(f"trials and windows must be 1 or more, and give at most {MAX_ROWS:,} rows")
+        raise InputError(
+            f"trials and windows must be 1 or more, and give at most {MAX_ROWS:,} rows"
+        )
     rows = []
     for trial in range(trials):
         arena.start_own(as_seed(seed), trial, 1, Purpose.TRIALS)
