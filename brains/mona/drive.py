@@ -4,7 +4,15 @@ from typing import TYPE_CHECKING
 
 from animarium.brains.mona import curiosity
 from animarium.brains.mona.genes import MAX_NEED
-from animarium.brains.mona.neurons import ATTENUATION, CURIOSITY, MIN_MOTIVE, NONE, SEEKING, SOUGHT
+from animarium.brains.mona.neurons import (
+    ATTENUATION,
+    CURIOSITY,
+    HOP,
+    MIN_MOTIVE,
+    NONE,
+    SEEKING,
+    SOUGHT,
+)
 from animarium.core.jit import function
 from animarium.core.trees import Record
 
@@ -14,19 +22,62 @@ if TYPE_CHECKING:
 
 @function
 def from_all(brain: "Mona") -> None:
-    """Give each neuron the highest motive that any source can bring it."""
+    """Give each neuron the highest motive that any source can bring it.
+
+    If what is inborn leaves the choice open, a second pass lets experience decide it: curiosity
+    drives, and instincts that are frustrated drive through learned mediators too.
+    """
     shared, state = brain.shared, brain.state
     brain.motives[:] = 0.0
-    for k in range(state.receptors):
-        shared.nodes[k].quantity = 0.0
-    for k in range(state.mediators):
-        shared.nodes[shared.mediator_0 + k].quantity = 0.0
-    for source in range(SEEKING, state.instincts + shared.options.learning):
-        from_source(brain, source if source < state.instincts else CURIOSITY)
+    state.undecided = False
+    first, instincts = SEEKING, state.instincts
+    while True:
+        for k in range(state.receptors):
+            shared.nodes[k].quantity = 0.0
+        for k in range(state.mediators):
+            shared.nodes[shared.mediator_0 + k].quantity = 0.0
+        for source in range(-1, instincts):
+            from_source(brain, first if source < 0 else source)
+        if state.undecided or not shared.options.learning:
+            return
+        first, instincts = CURIOSITY, instincts if _frustrated(brain) else 0
+        state.undecided = (instincts > 0 or curiosity.is_awake(brain)) and _left_open(brain)
+        if not state.undecided:
+            return
+
+
+@function
+def _frustrated(brain: "Mona") -> bool:
+    return bool(brain.state.now - brain.state.gratified >= brain.shared.options.frustration)
+
+
+@function
+def _left_open(brain: "Mona") -> bool:
+    """Whether no inborn mediator drives the best motor. Marks those no more shunned than it."""
+    shared, best, highest = brain.shared, 0, -1e300
+    for motor in range(len(brain.motors)):
+        potential = brain.motives[motor] - brain.aversions[motor]
+        if brain.motors[motor].allowed and potential > highest:
+            best, highest = motor, potential
+    if brain.motives[best] and _inborn(brain, shared.nodes[shared.motor_0 + best].via):
+        return False
+    count = 0
+    for motor in range(len(brain.motors)):
+        shunned = brain.aversions[motor] > brain.aversions[best]
+        brain.motors[motor].open = brain.motors[motor].allowed and not shunned
+        count += brain.motors[motor].open
+    return count > 1
+
+
+@function
+def _inborn(brain: "Mona", node: int) -> bool:
+    k = node - brain.shared.mediator_0
+    return bool(k < brain.state.instincts or not brain.links[k].learned)
 
 
 @function
 def from_source(brain: "Mona", source: int) -> None:
+    """Spread motive from an instinct, from what is sought, or from curiosity."""
     if source >= 0:
         instinct = brain.genome[source]
         need = brain.needs[instinct.need_index]
@@ -40,22 +91,26 @@ def from_source(brain: "Mona", source: int) -> None:
             _to_receptor(brain, SOUGHT, MAX_NEED, need, NONE)
     else:
         need = MAX_NEED
-        if curiosity.has_a_say(brain):
+        if curiosity.is_awake(brain):
             _from_the_untried(brain)
     _spread(brain, need, source)
 
 
 @function
 def _from_the_untried(brain: "Mona") -> None:
-    """An untried response is valued as if it led to a goal worth `brain.curiosity`."""
-    state, hop = brain.state, ATTENUATION * ATTENUATION
+    """A response worth trying is valued as if it led to a goal worth `brain.curiosity`."""
+    state, motive = brain.state, brain.shared.options.curiosity * HOP
     for motor in range(len(brain.motors)):
         if curiosity.wants(brain, motor):
-            _to_motor(brain, motor, brain.shared.options.curiosity * hop, NONE, CURIOSITY)
-    if state.curiosity >= curiosity.FADED:
+            _to_motor(brain, motor, motive, NONE, CURIOSITY)
+    for place in range(state.staked):
+        k = brain.staked[place]
+        if curiosity.doubts(brain, k):
+            _to_motor(brain, brain.mediators[k].response[0], motive, NONE, CURIOSITY)
+    if state.curiosity:
         for k in range(state.receptors):
             if curiosity.lures(brain, k):
-                _to_receptor(brain, k, state.curiosity * hop, MAX_NEED, NONE)
+                _to_receptor(brain, k, state.curiosity * HOP, MAX_NEED, NONE)
 
 
 @function
@@ -88,14 +143,26 @@ def _from_receptor(brain: "Mona", node: int, need: float, source: int) -> None:
     quantity = shared.nodes[node].quantity * ATTENUATION
     k = brain.receptors[node].first_cause
     while k != NONE:
-        q = quantity
-        if k >= brain.state.instincts and source >= 0:
-            q *= shared.tune[0]
-        if _raises(brain, shared.mediator_0 + k, q, need, node):
-            _to_events(brain, k, q, need, source)
-            if k >= brain.state.instincts and brain.links[k].first_cause != NONE:
-                _enqueue(brain, shared.mediator_0 + k)
+        target, instinct = shared.mediator_0 + k, k < brain.state.instincts
+        passes = source < 0 or _inborn(brain, target) or _heeds_experience(brain, node)
+        if passes and _raises(brain, target, quantity, need, node):
+            _to_events(brain, k, quantity, need, source)
+            if not instinct and brain.links[k].first_cause != NONE:
+                _enqueue(brain, target)
         k = brain.mediators[k].next_cause
+
+
+@function
+def _heeds_experience(brain: "Mona", receptor: int) -> bool:
+    """Whether an instinct's motive goes on from a receptor into learned mediators.
+
+    They would drown the instincts, so they serve only a frustrated one, and only to find a cause
+    that has long been missing: one that was met lately has not helped.
+    """
+    if not brain.state.undecided:
+        return False
+    missing = brain.state.now - brain.receptors[receptor].seen > brain.shared.options.frustration
+    return bool(missing or not _inborn(brain, brain.shared.nodes[receptor].via))
 
 
 @function
@@ -135,6 +202,8 @@ def _to_events(brain: "Mona", k: int, quantity: float, need: float, source: int)
 
 @function
 def _to_motor(brain: "Mona", motor: int, motive: float, via: int, source: int) -> None:
+    if brain.state.undecided and not brain.motors[motor].open:
+        return
     if motive >= MIN_MOTIVE and motive > brain.motives[motor]:
         brain.motives[motor], brain.motors[motor].source = motive, source
         brain.shared.nodes[brain.shared.motor_0 + motor].via = via

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from animarium.brains.mona import wagers
-from animarium.brains.mona.neurons import BY_MEDIATOR, BY_RECEPTOR, NONE, SOUGHT
+from animarium.brains.mona.neurons import BY_MEDIATOR, BY_RECEPTOR, NEVER, NONE, SOUGHT
 from animarium.core.jit import function
 from animarium.core.trees import Record
 
@@ -11,7 +11,6 @@ if TYPE_CHECKING:
     from animarium.brains.mona.network import Mona
 
 ALWAYS = -1  # in place of a pattern: the cause of a mediator that begins with its response
-NEVER = 2**62
 RECENCY = 50.0  # the steps of disuse that halve a mediator's usefulness
 TRANSITION_WORTH = 100.0  # contexts only refine transitions, so they go first
 
@@ -35,7 +34,7 @@ def receptor_for(brain: "Mona", pattern: int) -> int:
     receptor.care, receptor.weight = brain.shared.senses.specified(pattern)
     receptor.weight += always
     receptor.strength = receptor.surprise = 0.0
-    receptor.stalest, receptor.wanting = NEVER, False
+    receptor.seen, receptor.stalest, receptor.wanting = NEVER, NEVER, False
     if len(brain.practice):
         for motor in range(len(brain.motors)):
             brain.practice[slot, motor].tries = brain.practice[slot, motor].last = 0

@@ -23,9 +23,6 @@ if TYPE_CHECKING:
     from animarium.brains.mona.explanation import Explanation
 
 MAX_MEDIATORS = 100_000
-TUNE = np.array(
-    [1.0, 0.1, 50, 2, 0.3, 8, 1, 8, 0.3, 1.0, 0.98, 0.0, 0.002, 1.0, 1.0, 0.1, 0, 0, 0, 0, 0, 0]
-)
 
 
 class MonaSettings(VariationSettings):
@@ -35,6 +32,9 @@ class MonaSettings(VariationSettings):
     levels: int = setting(2, "The highest level of a learned mediator.", 0, stored.MAX_LEVELS)
     patience: int = setting(200, "The most steps that a learned wager waits.", 1, 100_000)
     curiosity: float = setting(9.0, "The goal value of an untried response.", 0, MAX_NEED)
+    frustration: int = setting(
+        60, "The steps without an instinct firing before experience helps it.", 0, 10**9
+    )
     given_mediators: int = setting(
         0, "Room for a hand-built or saved network; its file sets this.", 0, 2 * MAX_MEDIATORS
     )
@@ -70,7 +70,6 @@ class MonaKind(BrainKind[Mona, MonaSettings]):
             receptors + mediators,
             np.zeros(nodes, neurons.NODE),
             np.zeros(nodes, np.int64),
-            TUNE,
         )
         return Mona(
             shared,

@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from animarium.brains.mona import curiosity, growth
-from animarium.brains.mona.neurons import ATTENUATION, NONE, SOUGHT
+from animarium.brains.mona import curiosity, growth, wagers
+from animarium.brains.mona.neurons import HOP, NONE, SOUGHT
 from animarium.core.jit import function
 from animarium.core.stream import Stream
 
@@ -12,33 +12,39 @@ if TYPE_CHECKING:
 
 MIN_HISTORY = 0.001
 MAX_TRIES = 50.0  # so that no mediator ever stops learning
-SURE = 0.97  # no single failure counts as less likely than 1 - SURE
-UNBELIEVABLE = 0.002
+
+SURPRISING = 0.3  # the error for which a context is sought
+SEASONED = 8.0  # the tries before a distant context is sought, or a context for a context
+TRUSTED, TRUSTED_TRIES = 0.5, 20.0  # a mediator whose failure is worth a disabler
+ADJACENT_START, DISTANT_START = 0.3, 0.1  # the first enablement of an enabler
+ENABLER_CAUTION, DISABLER_CAUTION = 2.0, 10.0  # added to a context's tries, to slow it
+UNTESTED_DISABLER = 0.98  # what a disabler keeps of itself after a round that did not test it
+
+SURE = 0.97  # no one failure counts as less likely than 1 - SURE
+UNBELIEVABLE = 0.002  # a run of failures so unlikely means that the world has changed
+RIVAL_HOPE, OLD_HOPE = 0.5, 0.95  # second chances: after a change, and after long neglect
 
 
 @function
 def take_in(brain: "Mona", code: int, rng: Stream) -> None:
     """Learn from the percept `code`, once the stakes have been settled against it."""
     state = brain.state
-    before = state.here
+    before, fired = int(state.here), NONE
     state.here = growth.receptor_for(brain, code)
-    brain.receptors[state.here].strength = 1.0
-    fired = NONE
+    brain.receptors[state.here].strength, brain.receptors[state.here].seen = 1.0, state.now
     if state.response != NONE:
         fired, surprise = _transition(brain, before)
-        curiosity.note_outcome(brain, before, surprise)
+        novel = fired != NONE and brain.links[fired].born == state.now
+        curiosity.note_outcome(brain, before, surprise, novel)
         for place in range(state.staked):
             k = brain.staked[place]
-            link = brain.links[k]
-            if link.tried == state.now:
+            if brain.links[k].tried == state.now:
                 _seek_context(brain, k, rng)
                 _credit(brain, k)
-            elif not link.level and link.damping < 1.0:
-                mediator = brain.mediators[k]
-                mediator.history = max(
-                    MIN_HISTORY,
-                    mediator.history * (1.0 - brain.shared.tune[1] * (1.0 - link.damping)),
-                )
+            elif brain.links[k].disables and brain.links[k].learned and state.round_over:
+                mediator = brain.mediators[k]  # or, by preventing its own test, it would last
+                mediator.history = max(MIN_HISTORY, mediator.history * UNTESTED_DISABLER)
+    _review(brain)
     brain.recent[state.now % len(brain.recent)] = fired
     if before != NONE:
         brain.receptors[before].uses -= 1
@@ -51,92 +57,144 @@ def _transition(brain: "Mona", before: int) -> tuple[int, float]:
     effect = SOUGHT if brain.receptors[SOUGHT].strength > 0.0 else int(state.here)
     tries = 0.0
     for place in range(state.staked):
-        k = brain.staked[place]
+        k = int(brain.staked[place])
         link = brain.links[k]
         if link.cause == before and not link.level and link.tried == state.now:
             if link.effect == effect:
                 return k, float(link.error)
             tries = max(tries, link.tries)
-    k = growth.add(
-        brain, before, state.response, effect, 1.0 / (1.0 + tries * brain.shared.tune[13])
-    )
+    k = growth.add(brain, before, state.response, effect, 1.0 / (tries + 1.0))
     if k != NONE:
-        brain.links[k].tries = min(tries * brain.shared.tune[13] + 1.0, MAX_TRIES)
-        brain.mediators[k].fired = True
+        brain.links[k].tries, brain.mediators[k].fired = min(tries + 1.0, MAX_TRIES), True
     return k, 1.0 if tries else 0.0
 
 
 @function
 def _credit(brain: "Mona", k: int) -> None:
-    """Move an enablement by the error of the prediction that it had a part in."""
+    """Move an enablement by the error of the joint prediction that it had a part in.
+
+    An outcome that other stakes predicted leaves no error, so idle contexts get no credit for it.
+    """
     mediator, link = brain.mediators[k], brain.links[k]
-    tune = brain.shared.tune
+    caution = 0.0
     if link.level:
         effect = brain.links[link.effect]
         link.doubt = effect.doubt
+        caution = DISABLER_CAUTION if link.disables else ENABLER_CAUTION
         if mediator.fired:
             wait = (effect.armed if effect.level else brain.state.now) - link.armed
-            nearness = (ATTENUATION * ATTENUATION) ** max(0, wait - 1)
-            link.nearness += (nearness - link.nearness) / (link.tries + 1.0)
+            link.nearness += (HOP ** max(0.0, wait - 1.0) - link.nearness) / (link.tries + 1.0)
     elif mediator.fired:
         link.doubt = 1.0
     else:
+        believed = link.doubt >= UNBELIEVABLE
         link.doubt *= 1.0 - min(-link.error, SURE)
-    if link.doubt < tune[12]:  # the world has changed, so the past counts for little
-        link.tries = min(link.tries, 2.0)
-    link.tries = min(link.tries + 1.0, tune[2])
-    rate = 1.0 / (link.tries + (tune[3] if link.level else 0.0))
-    mediator.history = min(1.0, max(MIN_HISTORY, mediator.history + rate * link.error))
+        if believed and link.doubt < UNBELIEVABLE:
+            brain.state.shaken = True
+            _revive_rivals(brain, k)
+    changed = link.doubt < UNBELIEVABLE
+    link.tries = min(link.tries + 1.0, 3.0 if changed else MAX_TRIES)
+    history = mediator.history + link.error / (link.tries + caution)
+    if changed and link.disables:  # a change in the world is not to be blamed on a context
+        history = 0.0
+    mediator.history = min(1.0, max(MIN_HISTORY, history))
+
+
+@function
+def _revive_rivals(brain: "Mona", k: int) -> None:
+    """When a sure way to an effect stops working, the other ways to it may have started to."""
+    rival = brain.receptors[brain.links[k].effect].first_cause
+    while rival != NONE:
+        if rival != k and rival >= brain.state.instincts:
+            _forgive(brain, rival, RIVAL_HOPE)
+        rival = brain.mediators[rival].next_cause
+
+
+@function
+def _review(brain: "Mona") -> None:
+    """One mediator a step: if early bad luck has kept it untried since, let it be tried again."""
+    state = brain.state
+    if state.mediators > state.instincts:
+        k = state.instincts + state.now % (state.mediators - state.instincts)
+        if not brain.links[k].level and curiosity.long_ago(brain, brain.links[k].tried):
+            _forgive(brain, k, OLD_HOPE)
+
+
+@function
+def _forgive(brain: "Mona", k: int, hope: float) -> None:
+    mediator, link = brain.mediators[k], brain.links[k]
+    if mediator.history < hope and link.learned:
+        mediator.history, link.tries, link.doubt = hope, 1.0, 1.0
+        link.tried = max(link.tried, brain.state.now - 1)
+        wagers.redivide(brain, k)
 
 
 @function
 def _seek_context(brain: "Mona", k: int, rng: Stream) -> None:
-    """When a motivated mediator surprises, suppose that something earlier was the reason."""
-    state, options, link = brain.state, brain.shared.options, brain.links[k]
-    tune = brain.shared.tune
-    if link.level >= options.levels or abs(link.error) < tune[4]:
+    """When a motivated mediator surprises, suppose that an earlier event was the reason.
+
+    It gets at most two contexts: from the event just before, and from one drawn from further back.
+    """
+    state, options = brain.state, brain.shared.options
+    mediator, link = brain.mediators[k], brain.links[k]
+    if link.level >= options.levels or abs(link.error) < SURPRISING or mediator.motive == 0.0:
         return
-    if brain.mediators[k].motive == 0.0 or (link.level and link.tries < tune[5]):
+    trusted = mediator.history >= TRUSTED and link.tries >= TRUSTED_TRIES and not link.level
+    if (link.error < 0.0 and not trusted) or (link.level and link.tries < SEASONED):
         return
-    if link.error < 0.0 and (not tune[6] or link.level):
+    latest = (link.armed if link.level else state.now) - 1
+    earliest = max(state.round_start + 1, state.now - options.patience)
+    if latest < earliest:
         return
-    if link.level and not rng.chance(tune[14]):
-        return
-    latest = link.armed - 1 if link.level else state.now - 1
-    first = max(state.round_start + 1, state.now - len(brain.recent) + 1)
-    if latest < first:
-        return
-    if link.patience < options.patience:
-        _add_context(brain, k, latest, link.patience + 1 if link.level else 1, latest + 1)
-    if link.tries >= tune[7]:
-        seen, chosen, last = 0, latest, NONE
-        for time in range(max(first, link.tried_before), latest + 1):
-            cause = brain.recent[time % len(brain.recent)]
-            if cause != last:  # a run of one mediator counts once
-                seen, last = seen + 1, cause
-                if rng.below(seen) == 0:
-                    chosen = time
-        _add_context(brain, k, chosen, options.patience, latest + 1)
+    adjacent = NONE
+    if link.patience < options.patience or not link.level:
+        adjacent = _fired_at(brain, latest)
+        # Motive cannot foresee a disabler that is armed only on arrival, so none is adjacent.
+        if link.error > 0.0:
+            _add_context(brain, k, adjacent, state.now - latest, ADJACENT_START, 1.0)
+    if link.tries >= SEASONED:
+        time = _draw_time(brain, k, max(earliest, link.tried_before), latest, adjacent, rng)
+        if time != NONE:
+            start = DISTANT_START if link.error > 0.0 else MIN_HISTORY
+            nearness = HOP ** float(latest - time)
+            _add_context(brain, k, _fired_at(brain, time), options.patience, start, nearness)
 
 
 @function
-def _add_context(brain: "Mona", effect: int, time: int, patience: int, until: int) -> None:
-    """From the mediator that fired at `time`, unless there is such a context already."""
-    k = brain.recent[time % len(brain.recent)]
-    if k == NONE or brain.links[k].born > time:  # its slot has since been taken
+def _fired_at(brain: "Mona", time: int) -> int:
+    k = int(brain.recent[time % len(brain.recent)])
+    return NONE if k == NONE or brain.links[k].born > time else k  # its slot may have been taken
+
+
+@function
+def _draw_time(brain: "Mona", k: int, earliest: int, latest: int, skip: int, rng: Stream) -> int:
+    """When one of the events of a period happened. A run of one event counts once."""
+    own = brain.links[k].cause - brain.shared.mediator_0
+    count, chosen, last = 0, NONE, NONE
+    for time in range(latest, earliest - 1, -1):
+        event = brain.recent[time % len(brain.recent)]
+        if event not in (last, own, skip):
+            count, last = count + 1, event
+            if rng.below(count) == 0:
+                chosen = time
+    return chosen
+
+
+@function
+def _add_context(
+    brain: "Mona", effect: int, cause: int, patience: int, history: float, nearness: float
+) -> None:
+    """An enabler if the effect did better than expected, else a disabler; but never a second."""
+    if cause == NONE:
         return
-    target = brain.links[effect]
-    cause, disables = brain.shared.mediator_0 + k, target.error < 0.0
-    other = target.first_cause
+    node, disables = brain.shared.mediator_0 + cause, brain.links[effect].error < 0.0
+    other = brain.links[effect].first_cause
     while other != NONE:
         link = brain.links[other]
-        if link.cause == cause and link.disables == disables and link.patience == patience:
+        if link.cause == node and link.disables == disables and link.patience == patience:
             return
         other = brain.mediators[other].next_cause
-    new = growth.add(
-        brain, cause, NONE, effect, brain.shared.tune[8] if patience < 5 else brain.shared.tune[15]
-    )
-    if new != NONE:
-        link = brain.links[new]
-        link.disables, link.patience = disables, patience
-        link.nearness = (ATTENUATION * ATTENUATION) ** (until - time - 1)
+    k = growth.add(brain, node, NONE, effect, history)
+    if k != NONE:
+        link = brain.links[k]
+        link.disables, link.patience, link.nearness = disables, patience, nearness

@@ -40,7 +40,9 @@ class Mona(NamedTuple):
     def birth(self, rng: Stream) -> None:
         state = self.state
         state.receptors = state.instincts = state.learned = state.transitions = 0
-        state.top_level = state.staked = state.queued = state.now = state.round_start = 0
+        state.gratified = state.top_level = state.staked = state.queued = state.now = (
+            state.round_start
+        ) = 0
         state.response = state.here = NONE
         state.round_over = state.paid = False
         self.needs[:] = 0.0
@@ -182,6 +184,8 @@ class Mona(NamedTuple):
             for stage in range(2):
                 mediator.stake[stage] *= mediator.response[stage] == response
             if mediator.fired:
+                if instinct.goal_value > 0.0:
+                    self.state.gratified = self.state.now
                 need = self.needs[instinct.need_index]
                 self.needs[instinct.need_index] = max(need - instinct.goal_value, min(need, 0.0))
         for k in range(self.state.instincts):

@@ -9,11 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from animarium.brains.mona.genes import Senses
-from animarium.core.trees import Floats, Ints, Record, Records, layout
+from animarium.core.trees import Ints, Record, Records, layout
 
 ATTENUATION = 0.9
+HOP = ATTENUATION * ATTENUATION  # from a sure mediator's effect to its cause
 MIN_MOTIVE = 0.001
 NONE = -1
+NEVER = 2**62
 SOUGHT = 0  # the receptor for what the world says is sought
 NAME_BYTES = 60
 
@@ -27,6 +29,7 @@ RECEPTOR = layout(
     strength=np.float64,
     first_cause=np.int32,  # the first mediator whose effect this is
     uses=np.int32,  # as an event of mediators; at 0 its slot can be taken
+    seen=np.int64,  # when it was last the whole percept
     stalest=np.int64,  # when the response longest untried here was last tried
     surprise=np.float32,  # summed over the outcomes of responses here
     wanting=np.bool_,  # whether a response here has had too few tries
@@ -47,7 +50,11 @@ MEDIATOR = layout(
     fired=np.bool_,
 )
 
-MOTOR = layout(source=np.int16, allowed=np.bool_)
+MOTOR = layout(
+    source=np.int16,  # of its motive
+    allowed=np.bool_,
+    open=np.bool_,  # to experience, when what is inborn does not decide
+)
 
 LINK = layout(
     cause=np.int32,  # a node
@@ -102,25 +109,35 @@ NODE = layout(
 )
 
 STATE = layout(
+    # How many there are.
     receptors=np.int64,
     instincts=np.int64,
     mediators=np.int64,
     learned=np.int64,
-    transitions=np.int64,  # the learned mediators of level 0
-    top_level=np.int64,
+    transitions=np.int64,  # learned mediators of level 0
     staked=np.int64,
     queued=np.int64,
-    now=np.int64,  # how many percepts have been taken in
+    top_level=np.int64,
+    # The present step. Time counts the percepts taken in.
+    now=np.int64,
     round_start=np.int64,
-    here=np.int64,  # the receptor for the whole of the present percept
+    gratified=np.int64,  # when an instinct with a positive goal value last fired
+    here=np.int64,  # the receptor for the whole percept
     response=np.int64,
     outcome=np.int64,
     round_over=np.bool_,
     paid=np.bool_,
-    curiosity=np.float64,
+    undecided=np.bool_,  # whether the choice was left to experience
+    # Exploration.
+    curious=np.bool_,
+    shaken=np.bool_,  # since the last goal: it was overdue, or a sure mediator stopped working
+    curiosity=np.float64,  # the lure of untried responses elsewhere
     last_goal=np.int64,
     usual_wait=np.float64,  # between goals
-    search_start=np.int64,  # while a goal is overdue, since when; else 0
+    changed=np.int64,  # when the goal was last found to have moved
+    stale=np.int64,  # a response last tried before this is worth trying again
+    stride=np.int64,  # how often a search repeats a response that seems to change nothing,
+    repeats=np.int64,  # and how many of those repeats are left
 )
 
 
@@ -133,4 +150,3 @@ class Shared(NamedTuple):
     motor_0: int
     nodes: Records
     queue: Ints
-    tune: Floats
