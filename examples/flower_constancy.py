@@ -22,6 +22,7 @@ for flower, garden in GARDENS.items():
     pupil.advance()
     learned = pupil.setup.brain.graph(pupil.animat.brain, pupil.setup.interface)
     pair.add_node(flower, **max(learned.nodes.values(), key=lambda system: system["confirmed"]))
+pair.graph["interface"] = learned.graph["interface"]
 pair.add_weighted_edges_from((i, j, 1 if i == j else 1e-4) for i in GARDENS for j in GARDENS)
 genome = genome_from_graph(pair)
 

@@ -6,6 +6,7 @@ graph as it is. Lists and weights are JSON text.
 
 import json
 from collections.abc import Iterable, Mapping
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from animarium.brains.fs.bits import bit_names
@@ -31,6 +32,7 @@ def to_graph(brain: AnimatBrain, interface: Interface) -> "nx.DiGraph[Any]":
     network, flow = brain.network, brain.activation.flow
     count = int(network.used["systems"])
     graph: nx.DiGraph[Any] = nx.DiGraph(brain="fs", settings=json.dumps(_settings(brain)))
+    graph.graph["interface"] = json.dumps(asdict(interface))
     graph.graph.update(_last_step(brain, interface))
     for j in range(count):
         genes = decode_system(network, j, interface).model_dump()
@@ -88,12 +90,13 @@ def genome_from_graph(graph: "nx.Graph[Any]") -> GenomeFile:
         raise InputError(f"a brain needs 1 to {MAX_SYSTEMS} nodes, and no parallel edges")
     links = [[graph[i][j].get("weight", 1) if j in graph[i] else 0 for j in graph] for i in graph]
     genes = Genes.check({"systems": systems, "links": links})
-    settings = _parsed(graph.graph, ["settings"]).get("settings", {})
+    notes = _parsed(graph.graph, ["interface", "settings"])
+    settings = notes.setdefault("settings", {})
     if not isinstance(settings, dict) or not all(name.startswith("brain.") for name in settings):
         raise InputError("the graph's settings must be a JSON object of brain.* settings")
     if len(systems) > validate("brain", FsSettings, settings).max_systems:
         settings["brain.max_systems"] = len(systems)
-    return GenomeFile(brain="fs", settings=settings, genome=genes.model_dump())
+    return GenomeFile.check({"brain": "fs", "genome": genes.model_dump(), **notes})
 
 
 def genome_from_graphml(text: str) -> GenomeFile:
