@@ -2,10 +2,10 @@
 
 from mesa.discrete_space import CellAgent
 
+from animarium import PredatorPreyModel
 from animarium.agents.ecosystem import Prey
-from animarium.model.worlds.predator_prey import PredatorPreyModel
 
-UPKEEP, BIRTH, STRIKE_CHANCE = 20, 2000, 0.35
+UPKEEP, BIRTH, STRIKE_CHANCE = 20, 2000, 0.15
 
 
 class Hawk(CellAgent):

@@ -8,8 +8,9 @@ import mesa
 import pandas as pd
 from mesa.discrete_space import OrthogonalMooreGrid
 
+from animarium.brains.genome_file import GenomeFile
 from animarium.brains.registry import BrainName
-from animarium.core.errors import InputError
+from animarium.core.errors import InputError, unknown
 from animarium.core.stream import as_seed
 from animarium.model.registry import WorldName
 from animarium.model.setup import GenomeName, Setup, resolve
@@ -17,6 +18,7 @@ from animarium.model.worlds.predator_prey import contest, results
 from animarium.model.worlds.predator_prey.ecosystem import Ecosystem
 from animarium.model.worlds.predator_prey.mirror import Mirror
 from animarium.model.worlds.predator_prey.species import Species
+from animarium.model.worlds.predator_prey.state import SPECIES
 
 
 class PredatorPreyModel(mesa.Model):  # type: ignore[type-arg]
@@ -100,6 +102,12 @@ class PredatorPreyModel(mesa.Model):  # type: ignore[type-arg]
     def populations(self) -> pd.DataFrame:
         """A row for every tick, however the model was advanced."""
         return results.populations(self.ecosystem)
+
+    def best_genomes(self, species: str, count: int = 1) -> list[GenomeFile]:
+        """The genomes of the living "prey" or "predators" that have the most offspring."""
+        if species not in SPECIES:
+            raise unknown("species", species, SPECIES)
+        return list(results.best_genomes(self.ecosystem, SPECIES.index(species), count).values())
 
     def against_founders(self, contests: int = 5) -> dict[str, float | None]:
         """Test the living against their founders, on copies of the world as it is now."""

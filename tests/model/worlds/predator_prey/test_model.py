@@ -72,6 +72,14 @@ def test_moving_adding_and_removing_take_effect_on_the_next_tick():
     assert_balanced(model)
 
 
+def test_a_new_animal_can_be_given_a_genome():
+    model = small("mona")
+    (best,) = model.best_genomes("predators")
+    given, drawn = (Predator(model, model.grid[0, 0], genome=file) for file in (best, None))
+    assert model.setup.genome_of(given.brain).genome == best.genome
+    assert model.setup.genome_of(drawn.brain).genome != best.genome
+
+
 def test_the_grass_is_a_property_layer():
     model, prey = lone_prey()
     model.grid.grass.data[...] = -5
