@@ -1,7 +1,9 @@
 """Pictures as lists of shapes, which become SVG for pages and Pillow images for animations."""
 
+import base64
 import functools
 import html
+import io
 import re
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
@@ -12,6 +14,7 @@ type Point = tuple[float, float]
 type Anchor = Literal["start", "middle", "end"]
 
 INK, MUTED, FAINT, PAPER = "#1f2933", "#616e7c", "#cbd2d9", "#ffffff"
+BLUE, ORANGE, GREEN = "#0072b2", "#d55e00", "#009e73"  # from Okabe and Ito's colour-blind palette
 _FONTS = "Roboto,Helvetica,Arial,sans-serif"
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -19,7 +22,7 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 class Shape(NamedTuple):
     """Make one with the functions below. Colours are `#rrggbb` or `#rrggbbaa`."""
 
-    kind: Literal["rect", "ellipse", "polygon", "line", "text"]
+    kind: Literal["rect", "ellipse", "polygon", "line", "bend", "dots", "bitmap", "text"]
     points: Sequence[Point]
     fill: str = ""
     stroke: str = ""
@@ -29,6 +32,7 @@ class Shape(NamedTuple):
     anchor: Anchor = "start"
     bold: bool = False
     dashed: bool = False
+    pixels: Image.Image | None = None
 
 
 def rect(
@@ -68,6 +72,20 @@ def line(points: Sequence[Point], stroke: str, width: float = 1, dashed: bool = 
     return Shape("line", points, "", stroke, width, dashed=dashed)
 
 
+def bend(controls: Sequence[Point], stroke: str, width: float = 1) -> Shape:
+    """The cubic Bezier curve of four points."""
+    return Shape("bend", controls, "", stroke, width)
+
+
+def dots(points: Sequence[Point], colour: str, width: float) -> Shape:
+    """Many round spots as one shape."""
+    return Shape("dots", points, "", colour, width)
+
+
+def bitmap(x: float, y: float, w: float, h: float, pixels: Image.Image) -> Shape:
+    return Shape("bitmap", ((x, y), (x + w, y + h)), pixels=pixels)
+
+
 def text(
     x: float,
     y: float,
@@ -81,21 +99,15 @@ def text(
     return Shape("text", ((x, y),), fill, size=size, words=words, anchor=anchor, bold=bold)
 
 
-def curve(a: Point, b: Point, c: Point, d: Point, pieces: int = 10) -> list[Point]:
-    """Points along the cubic Bezier curve from `a` to `d`."""
-    return [
-        (
-            p * a[0] + q * b[0] + r * c[0] + s * d[0],
-            p * a[1] + q * b[1] + r * c[1] + s * d[1],
-        )
-        for p, q, r, s in _bezier_weights(pieces)
-    ]
+def curve(controls: Sequence[Point], pieces: int = 10) -> list[Point]:
+    """Points along the cubic Bezier curve of four points."""
 
+    def along(a: float, b: float, c: float, d: float, t: float) -> float:
+        return (1 - t) ** 3 * a + 3 * t * (1 - t) ** 2 * b + 3 * t * t * (1 - t) * c + t**3 * d
 
-@functools.cache
-def _bezier_weights(pieces: int) -> list[tuple[float, float, float, float]]:
-    times = (k / pieces for k in range(pieces + 1))
-    return [((1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t * t * (1 - t), t**3) for t in times]
+    (ax, ay), (bx, by), (cx, cy), (dx, dy) = controls
+    times = [k / pieces for k in range(pieces + 1)]
+    return [(along(ax, bx, cx, dx, t), along(ay, by, cy, dy, t)) for t in times]
 
 
 def faded(colour: str, opacity: float) -> str:
@@ -147,7 +159,7 @@ class Picture(NamedTuple):
         canvas = Image.new("RGB", size, PAPER)
         pen = ImageDraw.Draw(canvas, "RGBA")
         for shape in self.shapes:
-            _paint(pen, shape, 2 * scale)
+            _paint(canvas, pen, shape, 2 * scale)
         return canvas.reduce(2)
 
 
@@ -174,10 +186,18 @@ def _element(shape: Shape) -> str:
             f'<text x="{x:.1f}" y="{y + 0.35 * shape.size:.1f}" font-size="{shape.size:.1f}" '
             f'text-anchor="{shape.anchor}"{weight} {paint}>{_escape(shape.words)}</text>'
         )
-    if tag == "rect":
+    if tag == "bend":
+        start, *rest = [f"{x:.1f} {y:.1f}" for x, y in shape.points]
+        return f'<path d="M{start}C{" ".join(rest)}" {paint}/>'
+    if tag == "dots":
+        spots = "".join([f"M{x:.1f} {y:.1f}h0" for x, y in shape.points])
+        return f'<path d="{spots}" {paint}/>'
+    if tag in ("rect", "bitmap"):
         x0, y0, x1, y1 = _corners(shape.points)
         place = f'x="{x0:.1f}" y="{y0:.1f}" width="{x1 - x0:.1f}" height="{y1 - y0:.1f}"'
         place += f' rx="{shape.size:.1f}"' if shape.size else ""
+        if shape.pixels:
+            return f'<image {place} style="image-rendering:pixelated" href="{_uri(shape.pixels)}"/>'
     elif tag == "ellipse":
         x0, y0, x1, y1 = _corners(shape.points)
         place = f'cx="{(x0 + x1) / 2:.1f}" cy="{(y0 + y1) / 2:.1f}" '
@@ -190,7 +210,13 @@ def _element(shape: Shape) -> str:
     return f"<{tag} {place} {paint}/>"
 
 
-def _paint(pen: ImageDraw.ImageDraw, shape: Shape, scale: float) -> None:
+def _uri(pixels: Image.Image) -> str:
+    file = io.BytesIO()
+    pixels.save(file, "PNG", compress_level=1)
+    return "data:image/png;base64," + base64.b64encode(file.getvalue()).decode()
+
+
+def _paint(canvas: Image.Image, pen: ImageDraw.ImageDraw, shape: Shape, scale: float) -> None:
     points = [(x * scale, y * scale) for x, y in shape.points]
     fill, stroke = shape.fill or None, shape.stroke or None
     width = max(1, round(shape.width * scale))
@@ -202,6 +228,14 @@ def _paint(pen: ImageDraw.ImageDraw, shape: Shape, scale: float) -> None:
         pen.polygon(points, fill, stroke)
     elif shape.kind == "line":
         pen.line(points, stroke, width)
+    elif shape.kind == "bend":
+        pen.line(curve(points, 16), stroke, width)
+    elif shape.kind == "dots":
+        for point in points:
+            pen.circle(point, width / 2, stroke)
+    elif shape.pixels:
+        x0, y0, x1, y1 = map(round, _corners(points))
+        canvas.paste(shape.pixels.resize((x1 - x0, y1 - y0), Image.Resampling.NEAREST), (x0, y0))
     else:
         anchor = {"start": "lm", "middle": "mm", "end": "rm"}[shape.anchor]
         font = _font(max(1, round(shape.size * scale)))

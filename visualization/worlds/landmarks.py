@@ -6,6 +6,7 @@ from animarium.model.worlds.landmarks.rules import BARRIER, GOAL, SIGNALS
 from animarium.visualization.shapes import (
     INK,
     MUTED,
+    ORANGE,
     PAPER,
     Picture,
     Point,
@@ -17,10 +18,9 @@ from animarium.visualization.shapes import (
     rect,
     text,
 )
-from animarium.visualization.worlds.scene import CELL, Scene, Window
+from animarium.visualization.worlds.scene import CELL, FLOOR, FLOOR_LINES, STONE, Scene, Window
 
-_GROUND, _LINES, _STONE = "#f7f4ea", "#e3ddca", "#52606d"
-_ANIMAT, _GOLD = "#d55e00", "#f7c531"
+_GOLD = "#f7c531"
 _TINTS = {"A": "#cde3f3", "B": "#c9ebdd", "C": "#f3d9e8", "D": "#dfdaf5"}
 _FENCE = 6
 
@@ -36,8 +36,8 @@ def draw(scene: Scene) -> Picture:
     at = scene.trail[-1]
     window = Window.around(at, cells.shape[1], cells.shape[0])
     width, height = window.columns * CELL, window.rows * CELL
-    shapes = [rect(0, 0, width, height, _GROUND), *window.grid(_LINES)]
-    shapes += [rect(x, y, w, CELL + 0.5, _STONE) for x, y, w in window.runs(cells == BARRIER)]
+    shapes = [rect(0, 0, width, height, FLOOR), *window.grid(FLOOR_LINES)]
+    shapes += [rect(x, y, w, CELL + 1, STONE) for x, y, w in window.runs(cells == BARRIER)]
     letters = []
     for letter, tint in _TINTS.items():
         for x, y in window.find(cells == SIGNALS.index(letter)):
@@ -52,13 +52,13 @@ def draw(scene: Scene) -> Picture:
         pays = world.pays((row + 1) * world.width + column + 1)
         shapes += placed([_star(_GOLD, "#c99700") if pays else _star(PAPER, "#b8b29e")], x, y)
         letters.append(text(x, y, "G", 17, INK if pays else MUTED, "middle", bold=True))
-    shapes += _last_round(scene, window, goals) + window.trail(scene.trail, _ANIMAT) + letters
+    shapes += _last_round(scene, window, goals) + window.trail(scene.trail, ORANGE) + letters
     shapes += placed(_animat(scene), *window.centre(*at))
     width, height = width + 2 * _FENCE, height + 2 * _FENCE
     return Picture(
         width,
         height,
-        [rect(0, 0, width, height, _STONE), *placed(shapes, _FENCE, _FENCE)],
+        [rect(0, 0, width, height, STONE), *placed(shapes, _FENCE, _FENCE)],
         f"The animat in column {at[0]}, row {at[1]}",
         window.origin(_FENCE, _FENCE),
     )
@@ -78,7 +78,7 @@ def _animat(scene: Scene) -> list[Shape]:
     x, y = scene.trail[-1]
     was = scene.trail[-2] if len(scene.trail) > 1 else (x, y)
     dx, dy = x - was[0], y - was[1]
-    shapes = [ellipse(0, 0, 11.5, 11.5, _ANIMAT, PAPER, 1.5)]
+    shapes = [ellipse(0, 0, 11.5, 11.5, ORANGE, PAPER, 1.5)]
     for side in (-4.3, 4.3):
         eye = (side + 2 * dx, -1.5 + 2.5 * dy)
         shapes.append(ellipse(*eye, 3.5, 3.8, PAPER))

@@ -6,6 +6,7 @@ from animarium.model.worlds.monkey.rules import BANANAS, BOX, WALL
 from animarium.visualization.shapes import (
     Picture,
     Shape,
+    bend,
     curve,
     ellipse,
     line,
@@ -30,23 +31,19 @@ _BOX = [
 _BANANAS = [
     *(
         polygon(
-            curve((8, -14), (12 + bend, 4), (tip[0] + 14, tip[1] + 4), tip)
-            + curve(tip, (tip[0] + 9, tip[1] - 6), (3 + bend, -2), (5, -14)),
+            curve([(8, -14), (12 + bulge, 4), (tip[0] + 14, tip[1] + 4), tip])
+            + curve([tip, (tip[0] + 9, tip[1] - 6), (3 + bulge, -2), (5, -14)]),
             "#ffd83b",
             "#a87b00",
             1.1,
         )
-        for tip, bend in (((4, 19), 9), ((-10, 16), 3), ((-17, 5), -3))
+        for tip, bulge in (((4, 19), 9), ((-10, 16), 3), ((-17, 5), -3))
     ),
     line([(6.5, -13), (6, -18)], "#5f6b22", 4),
 ]
 _BODY = [
-    line(
-        curve((-7, 10), (-22, 14), (-23, -2), (-17, -6))
-        + curve((-17, -6), (-12, -9), (-10, -2), (-15, -1), 5),
-        _FUR,
-        2.6,
-    ),
+    bend([(-7, 10), (-22, 14), (-23, -2), (-17, -6)], _FUR, 2.6),
+    bend([(-17, -6), (-12, -9), (-10, -2), (-15, -1)], _FUR, 2.6),
     line([(-4, 10), (-6, 18), (-2, 18)], _DARK_FUR, 4),
     line([(2, 10), (4, 18), (8, 18)], _FUR, 4),
     ellipse(-1, 5, 8.5, 10, _FUR),
@@ -60,7 +57,7 @@ _HEAD = [
     ellipse(8, -7, 7, 4.4, _SKIN),
     ellipse(4.6, -12.8, 1.3, 1.6, _EYE),
     ellipse(9.4, -12.8, 1.3, 1.6, _EYE),
-    line(curve((5, -6.6), (7, -4.4), (10, -4.4), (12, -6.6), 4), _DARK_FUR, 1),
+    bend([(5, -6.6), (7, -4.4), (10, -4.4), (12, -6.6)], _DARK_FUR, 1),
 ]
 _MONKEY = [
     *_BODY,
@@ -114,7 +111,7 @@ def _sky(width: float, height: float) -> list[Shape]:
 def _ground(window: Window, walls: np.ndarray) -> list[Shape]:
     shapes = []
     for x, y, width in window.runs(walls):
-        shapes.append(rect(x, y, width, CELL + 0.5, _EARTH))  # the overlap hides seams
+        shapes.append(rect(x, y, width, CELL + 1.5, _EARTH))  # the overlap hides seams
         shapes.append(line([(x + 6, y + 26), (x + width - 6, y + 26)], _SEAM, 2, dashed=True))
     bare = walls.copy()
     bare[1:] &= ~walls[:-1]

@@ -4,6 +4,7 @@ import numpy as np
 
 from animarium.core.jit import fast
 from animarium.visualization.shapes import (
+    BLUE,
     FAINT,
     MUTED,
     PAPER,
@@ -16,7 +17,6 @@ from animarium.visualization.shapes import (
 )
 from animarium.visualization.worlds.scene import CELL, Scene, Window
 
-_ANIMAL = "#0072b2"
 _MOST_SENSES, _LINE, _MIN_WIDTH = 8, 20, 320
 
 
@@ -28,8 +28,8 @@ def draw(scene: Scene) -> Picture:
     window = Window.around(at, *scene.reach)
     board = [
         *window.grid(FAINT),
-        *window.trail(scene.trail, _ANIMAL),
-        ellipse(*window.centre(*at), 13, 13, _ANIMAL, PAPER, 2),
+        *window.trail(scene.trail, BLUE),
+        ellipse(*window.centre(*at), 13, 13, BLUE, PAPER, 2),
     ]
     width, top = max(window.columns * CELL + 16, _MIN_WIDTH), window.rows * CELL + 30
     senses = list(zip(interface.senses, interface.words(percept), strict=True))[:_MOST_SENSES]

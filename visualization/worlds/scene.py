@@ -5,13 +5,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from animarium.core.jit import fast
 from animarium.core.trees import Flags, Records
 from animarium.model.setup import Setup
 from animarium.model.trials import Arena
 from animarium.visualization.shapes import Point, Shape, ellipse, faded, line
 
 CELL = 40
+FLOOR, FLOOR_LINES, STONE = "#f7f4ea", "#e3ddca", "#52606d"
 TRAIL = 24
 """How many of its last steps an animal leaves a trail for."""
 
@@ -33,12 +33,13 @@ class Scene(NamedTuple):
     """How many columns and rows the animal is known to range over."""
 
     @classmethod
-    def of(cls, arena: Arena, recent: Records, reach: tuple[int, int] = (1, 1)) -> "Scene":
+    def of(cls, arena: Arena, recent: Records, reach: tuple[int, int]) -> "Scene":
         """The arena's world as it stands, after the `STEP` records in `recent`."""
         rounds = np.split(recent[["x", "y"]], np.flatnonzero(recent["round_over"]) + 1)
-        x, y = map(int, fast(arena.world).position())
+        x, y = map(int, arena.rules.position())
         trail = [*rounds[-1].tolist(), (x, y)]
         earlier = rounds[-2].tolist() if len(rounds) > 1 else []
+        reach = getattr(arena.world, "size", reach)  # a user's world may declare it
         reach = (max(reach[0], x + 1), max(reach[1], y + 1))
         return cls(arena.setup, arena.world, trail, earlier, reach)
 

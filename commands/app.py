@@ -1,0 +1,18 @@
+"""`animarium app`: the laboratory in a browser."""
+
+import contextlib
+import threading
+import webbrowser
+from argparse import Namespace
+
+from animarium.visualization.app.server import serve
+
+
+def main(args: Namespace) -> None:
+    def announce(address: str) -> None:
+        print(f"Animarium is at {address}. Ctrl-C stops it.", flush=True)
+        if not args.no_open:
+            threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+
+    with contextlib.suppress(KeyboardInterrupt):
+        serve(args.port, announce)

@@ -1,0 +1,52 @@
+import http.client
+
+import psutil
+import pytest
+
+
+def test_it_listens_on_loopback_alone(server):
+    connections = psutil.Process(server.process.pid).net_connections("inet")
+    assert [c.laddr for c in connections if c.status == "LISTEN"] == [("127.0.0.1", server.port)]
+    assert {c.raddr.ip for c in connections if c.raddr} <= {"127.0.0.1"}
+
+
+def test_the_page_has_no_telemetry_even_if_the_environment_asks_for_development(server):
+    status, page = get(server, "/")
+    assert status == 200
+    assert b"solara.dev/static" not in page
+    assert b"solara.production = true" in page
+
+
+SOCKET = {
+    "Connection": "Upgrade",
+    "Upgrade": "websocket",
+    "Sec-WebSocket-Version": "13",
+    "Sec-WebSocket-Key": "AAAAAAAAAAAAAAAAAAAAAA==",
+}
+
+
+@pytest.mark.parametrize(
+    ("path", "headers"),
+    [
+        ("/", {"Host": "elsewhere.invalid"}),
+        ("/", {"Origin": "http://elsewhere.invalid"}),
+        ("/jupyter/api/kernels/1/channels?session_id=1", {**SOCKET, "Origin": "null"}),
+    ],
+)
+def test_other_sites_are_refused(server, path, headers):
+    assert get(server, path, headers)[0] == 403
+
+
+def test_a_port_in_use_is_one_clear_message(server, cli):
+    message = cli("app", "--no-open", "--port", server.port, status=2)
+    assert f"port {server.port}: address already in use" in message
+
+
+def get(server, path, headers=None):
+    connection = http.client.HTTPConnection("127.0.0.1", server.port, timeout=60)
+    try:
+        connection.request("GET", path, headers=headers or {})
+        response = connection.getresponse()
+        return response.status, response.read()
+    finally:
+        connection.close()

@@ -1,0 +1,153 @@
+import itertools
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from IPython.core.formatters import DisplayFormatter
+
+from animarium import PlainWorld, WorldModel, resolve, run_trials
+from animarium.brains.interface import Interface
+from animarium.model.world import Effect
+from animarium.model.worlds.predator_prey.model import PredatorPreyModel
+from animarium.visualization.brains import mona_layout
+from animarium.visualization.charts import Series, line_chart
+from animarium.visualization.moments import moment, record
+from animarium.visualization.shapes import INK, Picture, rect, text
+from animarium.visualization.views import brain_view, world_view
+
+
+def words(picture):
+    """The text in a picture, which must be well-formed and hold no number that is not one."""
+    root = ElementTree.fromstring(picture.svg())
+    for element in root.iter():
+        numbers = [v for k, v in element.attrib.items() if k not in ("href", "aria-label")]
+        assert not any("nan" in value or "inf" in value for value in numbers)
+    return [element.text for element in root.iter("{http://www.w3.org/2000/svg}text")]
+
+
+@given(st.text() | st.just('"><script>alert(1)</script>'))
+def test_any_text_stays_text(name):
+    shapes = [text(0, 0, name, 12), rect(0, 0, 5, 5, INK, tip=name or "tip")]
+    root = ElementTree.fromstring(Picture(9, 9, shapes, name).svg())
+    assert [e.tag.partition("}")[2] for e in root.iter()] == ["svg", "text", "rect", "title"]
+
+
+@pytest.mark.parametrize(
+    ("world", "brain"),
+    [
+        ("monkey-scrambled", "mona"),
+        ("cue-maze", "mona"),
+        ("flowers", "fs"),
+        ("flowers", "q-learning"),
+        ("flowers", "random"),
+    ],
+)
+def test_a_replay_is_the_trial_of_run_in_whatever_order_it_is_watched(world, brain):
+    setup = resolve(world, brain, settings={"world.steps": 300})
+    replay, trial = record(setup, 4), run_trials(setup, 1, 4).trials[0]
+    assert (len(replay), replay.score) == (trial["steps"], trial["score"])
+    steps = [0, 1, len(replay) // 2, len(replay) - 1, len(replay)]
+    forwards = [moment(replay, step) for step in steps]
+    assert [moment(replay, step) for step in reversed(steps)] == forwards[::-1]
+    assert forwards[-1].sentence.startswith("The trial is over")
+    for now in forwards[:-1]:
+        words(now.world)
+        assert now.action in now.sentence
+        assert brain == "random" or now.action in words(now.thought.picture)
+
+
+def test_a_moment_shows_what_the_brain_is_about_to_act_on(appendix):
+    setup = resolve("monkey", genome=appendix)
+    replay, model = record(setup, 2), WorldModel(setup, rng=2)
+    for step in range(len(replay)):
+        now = moment(replay, step)
+        assert now.world.svg() == world_view(model).svg()
+        model.step()
+        assert (list(now.senses.values()), now.action) == (
+            model.animat.percept,
+            model.animat.action,
+        )
+        assert now.thought == brain_view(model)
+
+
+@pytest.mark.parametrize(("world", "steps"), [("cue-maze", 3000), ("landmarks-spaced", 2000)])
+def test_a_learned_network_keeps_its_neurons_apart_and_its_path_of_motive_in_view(world, steps):
+    model = WorldModel(world, rng=0)
+    model.advance(steps - 3)
+    kind, interface = model.setup.brain, model.setup.interface
+    nodes = dict(kind.graph(model.animat.brain, interface).nodes(data=True))
+    chain = kind.explain(model.animat.brain, interface).chain
+    layout = mona_layout.lay_out(nodes, chain)
+    mediators = [name for name in layout.at if nodes[name]["kind"] == "mediator"]
+    assert len(mediators) > 30
+    assert set(chain) <= layout.at.keys()
+    assert len(layout.at) + sum(layout.hidden.values()) == len(nodes)
+    assert min(layout.radii) >= 8
+    for a, b in itertools.combinations(mediators, 2):
+        assert (abs(np.subtract(layout.at[a], layout.at[b])) > 2 * np.array(layout.radii)).any()
+        if nodes[a]["level"] != nodes[b]["level"]:
+            assert (nodes[a]["level"] > nodes[b]["level"]) == (layout.at[a][1] < layout.at[b][1])
+
+
+def test_each_wrong_prediction_is_marked():
+    replay = record(resolve("flowers", "fs", settings={"world.steps": 1500}), 0)
+    marked, counted = [], np.diff(replay.notes[:, 1])[1400:1460] > 0
+    for step in range(1401, 1461):
+        marked.append("≠" in words(moment(replay, step).thought.picture))
+    assert marked == counted.tolist()
+    assert 0 < sum(marked) < len(marked)
+
+
+class Corridor(PlainWorld):
+    interface = Interface({"<b>": ("near", "far")}, ("walk",), {"<b>": "far"})
+    size = (1000, 1)
+
+    def reset(self, rng):
+        self.x = 0
+
+    def sense(self, percept, allowed):
+        percept[0], allowed[0] = self.x > 100, True
+
+    def act(self, action, rng):
+        self.x += 1
+        return Effect()
+
+    def position(self):
+        return self.x, 0
+
+
+def test_a_users_world_gets_a_plain_picture_of_the_part_around_the_animal():
+    picture = moment(record(resolve(Corridor, "random"), 0), 150).world
+    assert words(picture) == ["<b>", "far"]
+    (x, _), _ = [shape for shape in picture.shapes if shape.kind == "ellipse"][-1].points
+    assert 0 < x < picture.width < 1500
+
+
+def test_a_notebook_shows_the_views(appendix):
+    def shown(value):
+        return DisplayFormatter().format(value)[0]
+
+    model = WorldModel("monkey", genome=appendix, rng=0)
+    model.advance(5)
+    assert "carrying a box" in shown(world_view(model))["image/svg+xml"]
+    assert "because" in shown(brain_view(model))["text/html"]
+    assert shown(moment(record(model.setup, 0), 5))["text/html"].count("<svg") == 2
+
+
+def test_every_animal_of_an_ecosystem_is_drawn():
+    model = PredatorPreyModel(
+        brain="random", rng=0, world_size=20, world_prey=30, world_predators=4
+    )
+    picture = world_view(model)
+    assert [len(shape.points) for shape in picture.shapes if shape.kind == "dots"] == [30, 4]
+    assert (198, 40, 40) in [colour for _, colour in picture.image().getcolors(10**6)]
+
+
+@given(st.lists(st.floats(-1e9, 1e9), max_size=600))
+def test_a_chart_keeps_any_series_inside_its_frame(values):
+    xs = np.arange(len(values))
+    chart = line_chart(xs, [Series("one", "#123456", values)], "Step", (600, 300), 10)
+    assert "one" in words(chart)
+    assert all(0 <= x <= 600 and 0 <= y <= 300 for s in chart.shapes for x, y in s.points)

@@ -1,0 +1,1 @@
+"""The laboratory in a browser. `server` starts it, and `pages` is what Solara runs."""

@@ -1,0 +1,114 @@
+"""Watch: a trial, step by step, beside the brain that lives it."""
+
+from typing import Any
+
+import numpy as np
+import solara
+
+from animarium.visualization.app.forms import ChoicesBar
+from animarium.visualization.app.lab import lab, seed
+from animarium.visualization.app.widgets import (
+    Box,
+    Busy,
+    Figure,
+    Heading,
+    Hint,
+    Job,
+    Transport,
+    Words,
+    use_work,
+)
+from animarium.visualization.brains import Thought, fs
+from animarium.visualization.brains.parts import RED
+from animarium.visualization.moments import Moment, moment, record, warm_up
+from animarium.visualization.replay import Replay
+
+_GOAL_MARK = "#e0a800"
+_MOST_WITNESSES = 12
+
+
+@solara.component_vue("front/witnesses.vue")
+def _Witnesses(rows: list[dict[str, str]]) -> None: ...
+
+
+@solara.component
+def WatchPage() -> None:
+    setup, number = lab.value.setup, seed.value
+
+    def live(job: Job) -> Replay:
+        warm_up(setup)
+        job.say("Running the trial")
+        return record(setup, number)
+
+    work = use_work(live, setup, number)
+    ChoicesBar()
+    if work.error:
+        Words(work.error, "card problem", "p")
+    elif work.value is not None:
+        with Box("stale" if work.doing else "fresh"):
+            TrialView(work.value)
+    if work.doing:
+        with Box("floating"):
+            Busy(work.doing)
+
+
+@solara.component
+def TrialView(replay: Replay) -> None:
+    """A trial with its controls and its brain."""
+    (shown, step, frame), show = solara.use_state((replay, 0, 0))
+    step = step if shown is replay else 0
+    now: Moment = solara.use_memo(lambda: moment(replay, step), [replay, step])
+    marks = solara.use_memo(lambda: _marks(replay), [replay])
+
+    def seek(to: int) -> None:
+        show((replay, min(max(int(to), 0), len(replay)), frame + 1))
+
+    with Box("watch"):
+        with Box("column"):
+            with Box("card stage"):
+                Figure(now.world, "world")
+                Transport(
+                    step=step,
+                    length=len(replay),
+                    marks=marks,
+                    frame=frame,
+                    speed=2,
+                    event_seek=seek,
+                )
+            with Box("card why"):
+                _Senses(now)
+                Words(now.sentence, "sentence", "p")
+                _Witnesses(rows=[one._asdict() for one in now.thought.witnesses[:_MOST_WITNESSES]])
+        with Box("card mind"):
+            BrainPanel(now.thought, replay.setup.brain.summary)
+
+
+def _Senses(now: Moment) -> None:
+    with Box("senses"):
+        Words("Senses", "caption")
+        for sense, value in now.senses.items():
+            Words(f"{sense}: {value}", "stimulus")
+        if now.action:
+            Words("Does", "caption")
+            Words(now.action, "response")
+
+
+def BrainPanel(thought: Thought, summary: str) -> None:
+    if thought.picture:
+        Figure(thought.picture, "brain")
+    else:
+        Heading("This brain has no network to draw")
+        Hint(summary)
+
+
+def _marks(replay: Replay) -> list[dict[str, Any]]:
+    """Ticks on the timeline, which is 1,000 wide: goals, and strong mismatches above them."""
+
+    def ticks(happened: Any, stroke: str) -> str:
+        places = np.unique((np.flatnonzero(happened) + 1) * 1000 // len(replay))
+        return "".join(f"M{x} {stroke}" for x in places.tolist())
+
+    marks = [{"colour": _GOAL_MARK, "path": ticks(replay.steps["goal"], "5v5")}]
+    if replay.setup.brain.name == "fs":
+        marks.append({"colour": RED, "path": ticks(replay.notes[:, fs.STRONG], "-2v6")})
+    return marks

@@ -1,0 +1,78 @@
+"""Line charts light enough to redraw many times a second."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from animarium.visualization.shapes import INK, MUTED, Picture, Shape, line, text
+
+_MOST_POINTS = 240
+_LEFT, _RIGHT, _TOP, _BOTTOM = 52, 22, 36, 42
+_LETTERS = 13
+
+
+class Series(NamedTuple):
+    name: str
+    colour: str
+    values: ArrayLike
+
+
+def line_chart(
+    xs: ArrayLike,
+    series: Sequence[Series],
+    x_label: str,
+    size: tuple[int, int],
+    x_end: float,
+    y_end: float = 1.0,
+) -> Picture:
+    """The axes reach at least `x_end` and `y_end`. Long series are averaged in stretches."""
+    width, height = size
+    across = _thinned(xs)
+    curves = [_thinned(one.values) for one in series]
+    every = np.concatenate([[0, y_end], *curves])
+    y_ticks = _ticks(float(every.min()), float(every.max()), max(2, height // 70))
+    x_end = max(x_end, across.max(initial=1))
+
+    def to_x(x: ArrayLike) -> np.ndarray:
+        return _LEFT + np.asarray(x, float) / x_end * (width - _LEFT - _RIGHT)
+
+    def to_y(y: ArrayLike) -> np.ndarray:
+        drop = (y_ticks[-1] - np.asarray(y, float)) / (y_ticks[-1] - y_ticks[0])
+        return _TOP + drop * (height - _TOP - _BOTTOM)
+
+    shapes: list[Shape] = []
+    for tick, y in zip(y_ticks, to_y(y_ticks).tolist(), strict=True):
+        shapes.append(line([(_LEFT, y), (width - _RIGHT, y)], "#e4e7eb" if tick else MUTED))
+        shapes.append(text(_LEFT - 8, y, f"{tick:,.10g}", _LETTERS, MUTED, "end"))
+    x_ticks = [x for x in _ticks(0, x_end, width // 110) if x <= x_end and x == int(x)]
+    for tick, x in zip(x_ticks, to_x(x_ticks).tolist(), strict=True):
+        shapes.append(text(x, height - _BOTTOM + 14, f"{tick:,.0f}", _LETTERS, MUTED, "middle"))
+    shapes.append(text((width + _LEFT) / 2, height - 9, x_label, _LETTERS, MUTED, "middle"))
+    left = float(_LEFT)
+    for one, values in zip(series, curves, strict=True):
+        points = list(zip(to_x(across).tolist(), to_y(values).tolist(), strict=True))
+        shapes.append(line(points, one.colour, 2.2))
+        shapes.append(line([(left, 12), (left + 16, 12)], one.colour, 3.5))
+        shapes.append(text(left + 23, 12, one.name, _LETTERS, INK))
+        left += 46 + 0.5 * _LETTERS * len(one.name)
+    names = ", ".join(one.name for one in series)
+    return Picture(width, height, shapes, f"{names}, by {x_label.lower()}")
+
+
+def _thinned(values: ArrayLike) -> np.ndarray:
+    array = np.asarray(values, float)
+    if len(array) <= _MOST_POINTS:
+        return array
+    starts = np.arange(0, len(array), math.ceil(len(array) / _MOST_POINTS))
+    return np.asarray(np.add.reduceat(array, starts) / np.diff(starts, append=len(array)))
+
+
+def _ticks(low: float, high: float, about: int) -> list[float]:
+    """Round numbers that span `low` to `high`."""
+    rough = (high - low) / about
+    power = 10.0 ** math.floor(math.log10(rough))
+    step = next(power * m for m in (1, 2, 2.5, 5, 10) if power * m >= rough)
+    return [k * step for k in range(math.floor(low / step), math.ceil(high / step - 1e-9) + 1)]

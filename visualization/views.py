@@ -1,0 +1,31 @@
+"""Pictures of a Mesa model as it stands, for notebooks and for Mesa's `SolaraViz`."""
+
+import numpy as np
+
+from animarium.core.errors import InputError
+from animarium.model.world_model import WorldModel
+from animarium.model.worlds.predator_prey.model import PredatorPreyModel
+from animarium.visualization.brains import Thought, think
+from animarium.visualization.shapes import Picture
+from animarium.visualization.worlds import draw_world, ecosystem
+from animarium.visualization.worlds.scene import TRAIL, Scene
+
+
+def world_view(model: WorldModel | PredatorPreyModel) -> Picture:
+    """The world after the last step."""
+    if isinstance(model, PredatorPreyModel):
+        return ecosystem.draw(model.ecosystem)
+    if not isinstance(model, WorldModel):
+        raise InputError(f"a {type(model).__name__} has no world to draw")
+    # The log begins with the steps of the last call; beyond them lie those of earlier calls.
+    log = model.arena.log.steps
+    end = int(np.argmax(log["step"] == model.tick)) + 1 if model.tick else 0
+    reach = (model.grid.width, model.grid.height)
+    return draw_world(Scene.of(model.arena, log[max(0, end - TRAIL) : end], reach))
+
+
+def brain_view(model: WorldModel) -> Thought:
+    """The animal's brain, and the reason for its last action."""
+    if not isinstance(model, WorldModel):
+        raise InputError(f"a {type(model).__name__} has no single brain to draw")
+    return think(model.setup.brain, model.arena.brain, model.setup.interface)
