@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -36,10 +36,10 @@ def line_chart(
     y_ticks = _ticks(float(every.min()), float(every.max()), max(2, height // 70))
     x_end = max(x_end, across.max(initial=1))
 
-    def to_x(x: ArrayLike) -> np.ndarray:
+    def to_x(x: ArrayLike) -> Any:
         return _LEFT + np.asarray(x, float) / x_end * (width - _LEFT - _RIGHT)
 
-    def to_y(y: ArrayLike) -> np.ndarray:
+    def to_y(y: ArrayLike) -> Any:
         drop = (y_ticks[-1] - np.asarray(y, float)) / (y_ticks[-1] - y_ticks[0])
         return _TOP + drop * (height - _TOP - _BOTTOM)
 

@@ -50,7 +50,7 @@ def Busy(words: str) -> None:
 
 
 @solara.component_vue("front/figure.vue")
-def _Figure(svg: str, classes: str, event_press: Callable[[Any], None] | None = None) -> None: ...
+def _Figure(svg: str, classes: str, event_press: Callable[[Any], object] | None = None) -> None: ...
 
 
 def Figure(
@@ -71,7 +71,7 @@ def _Field(
     kind: str,
     options: list[str],
     help: str,
-    event_enter: Callable[[Any], None],
+    event_enter: Callable[[Any], object],
 ) -> None: ...
 
 
@@ -119,7 +119,7 @@ def Choice(
 
 
 @solara.component_vue("front/upload.vue")
-def _Upload(label: str, limit: int, event_receive: Callable[..., None]) -> None: ...
+def _Upload(label: str, limit: int, event_receive: Callable[..., object]) -> None: ...
 
 
 def Upload(label: str, on_file: Callable[[str, bytes], object]) -> Any:

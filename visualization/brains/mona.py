@@ -130,7 +130,7 @@ def _arrows(
 
 def _titles(nodes: Nodes, layout: Layout) -> list[Shape]:
     shapes = []
-    places = {
+    places: dict[str, Point] = {
         "receptor": (8, 10),
         "mediator": (grid.LEFT + 4, 10),
         "motor": (grid.MOTORS_X - 12, grid.MOTORS_TOP - 10),
