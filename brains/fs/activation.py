@@ -63,6 +63,7 @@ class Activation(NamedTuple):
             self.enrol(j)
 
     def enrol(self, j: int) -> None:
+        """Give FS `j` a clean slate."""
         standing = self.standings[j]
         standing.failed, standing.wait, standing.last_gain = False, 0, self.flow.gains
 

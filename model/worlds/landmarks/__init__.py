@@ -62,6 +62,15 @@ LONG_LIVES: Flat = {
     "evolution.held_out": 30,
 }
 
+# A learning Mona's steps cost more than other brains', and it finds the way without instincts.
+SMALL_GA: Flat = {
+    "evolution.generations": 10,
+    "evolution.population": 20,
+    "evolution.survivors": 5,
+    "evolution.offspring": 2,
+    "evolution.trials": 1,
+}
+
 
 class LandmarkKind(WorldKind[LandmarkWorld, LandmarkSettings]):
     settings = LandmarkSettings
@@ -79,7 +88,7 @@ class LandmarkKind(WorldKind[LandmarkWorld, LandmarkSettings]):
     ) -> None:
         self.name, self.summary, self.defaults = name, summary, defaults
         self.presets = {"paper": paper or {}}
-        self.suggestions = suggestions or {}
+        self.suggestions = {"mona": SMALL_GA, **(suggestions or {})}
         self.map_symbols = map_symbols
 
     def interface(self, settings: LandmarkSettings) -> Interface:
@@ -102,7 +111,7 @@ KINDS = (
     LandmarkKind(
         "landmarks-spaced",
         "Red'ko's Figure 3: landmarks a cell apart lead to the goal, 8 steps away.",
-        {**SHORT_LIVES, "world.map": FIGURE_3},
+        {**SHORT_LIVES, "world.map": FIGURE_3, "world.steps": 5000},
         paper={"world.steps": 250},
     ),
     LandmarkKind(
