@@ -24,7 +24,7 @@ from animarium.core.jit import fast
 from animarium.core.stream import Purpose, new_stream
 from animarium.model.trials import Arena
 
-NEAR, EPISODE, MOST_STEPS, MOVES = 1.1, 50, 30_000, 8
+NEAR, EPISODE, MOST_STEPS, MOVES = 1.1, 50, 10_000, 8
 
 
 class Maze:
@@ -105,7 +105,7 @@ def mona_steps(setup, seed):
 LEARNERS = {
     "Mona": mona_steps,
     "ACS2": lambda setup, seed: acs2_steps(setup, seed),
-    "ACS2, tuned": lambda setup, seed: acs2_steps(setup, seed, epsilon=0.8, beta=0.2),
+    "ACS2, epsilon 0.8, beta 0.2": lambda setup, seed: acs2_steps(setup, seed, epsilon=0.8, beta=0.2),
 }
 
 if __name__ == "__main__":

@@ -34,7 +34,7 @@ def from_all(brain: "Mona") -> None:
     while True:
         for k in range(state.receptors):
             shared.nodes[k].quantity = 0.0
-        for k in range(state.mediators):
+        for k in range(state.instincts, state.mediators):
             shared.nodes[shared.mediator_0 + k].quantity = 0.0
         for source in range(-1, instincts):
             from_source(brain, first if source < 0 else source)
@@ -83,8 +83,7 @@ def from_source(brain: "Mona", source: int) -> None:
         need = brain.needs[instinct.need_index]
         if min(instinct.goal_value, need) < MIN_MOTIVE:
             return
-        if _raises(brain, brain.shared.mediator_0 + source, instinct.goal_value, need, NONE):
-            _to_events(brain, source, instinct.goal_value, need, source)
+        _to_events(brain, source, instinct.goal_value, need, source)
     elif source == SEEKING:
         need = brain.needs[0]
         if need >= MIN_MOTIVE:
@@ -143,12 +142,17 @@ def _from_receptor(brain: "Mona", node: int, need: float, source: int) -> None:
     quantity = shared.nodes[node].quantity * ATTENUATION
     k = brain.receptors[node].first_cause
     while k != NONE:
-        target, instinct = shared.mediator_0 + k, k < brain.state.instincts
-        passes = source < 0 or _inborn(brain, target) or _heeds_experience(brain, node)
-        if passes and _raises(brain, target, quantity, need, node):
-            _to_events(brain, k, quantity, need, source)
-            if not instinct and brain.links[k].first_cause != NONE:
-                _enqueue(brain, target)
+        target = shared.mediator_0 + k
+        if k < brain.state.instincts:
+            if k != source:
+                shared.nodes[target].via = node
+                _to_events(brain, k, quantity, need, source)
+        else:
+            passes = source < 0 or _inborn(brain, target) or _heeds_experience(brain, node)
+            if passes and _raises(brain, target, quantity, need, node):
+                _to_events(brain, k, quantity, need, source)
+                if brain.links[k].first_cause != NONE:
+                    _enqueue(brain, target)
         k = brain.mediators[k].next_cause
 
 
@@ -202,9 +206,8 @@ def _to_events(brain: "Mona", k: int, quantity: float, need: float, source: int)
 
 @function
 def _to_motor(brain: "Mona", motor: int, motive: float, via: int, source: int) -> None:
-    if brain.state.undecided and not brain.motors[motor].open:
-        return
-    if motive >= MIN_MOTIVE and motive > brain.motives[motor]:
+    raised = motive >= MIN_MOTIVE and motive > brain.motives[motor]
+    if raised and (not brain.state.undecided or brain.motors[motor].open):
         brain.motives[motor], brain.motors[motor].source = motive, source
         brain.shared.nodes[brain.shared.motor_0 + motor].via = via
 

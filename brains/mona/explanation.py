@@ -29,7 +29,7 @@ class Explanation:
     """The neurons through which motive reached the response, from its source to the motor."""
     motive: float = 0.0
     wagers: tuple[str, ...] = ()
-    """The contexts with a wager on a mediator of the chain, the largest first."""
+    """The contexts with a wager on a mediator of the chain or on each other, largest first."""
     avoided: tuple[str, ...] = ()
     """The instincts that turned it from a response that had as much motive."""
 
@@ -61,7 +61,7 @@ def explain(brain: Mona, interface: Interface) -> Explanation:
         reason, why = "chance", "no response stood out, and chance decided"
     sentences = [f"It chose {word} because {why}."]
     if wagers and reason != "only":
-        sentences.append(_wager_story(names, wagers[0]))
+        sentences.append(_wager_story(names, wagers))
     if avoided:
         k, motor = next(iter(avoided.items()))
         outcome = names.label(names.events(k)[-1])
@@ -90,7 +90,7 @@ def _chain(brain: Mona, response: int, source: int) -> list[int]:
         motors=brain.motors.copy(),
         motives=np.zeros_like(brain.motives),
     )
-    nodes["via"] = NONE
+    nodes["via"], copy.motors["open"] = NONE, True
     fast(copy).drive_from(source)
     chain = [brain.shared.motor_0 + response]
     while (via := int(nodes["via"][chain[-1]])) != NONE:
@@ -106,7 +106,7 @@ def _wagers(brain: Mona, names: Names, chain: list[int]) -> list[int]:
         if on_chain and (size := wager(brain, k)) >= NOTABLE_WAGER:
             sizes[k] = size
             borne.add(k)
-    return sorted(sizes, key=lambda k: (names.level(k), -sizes[k]))
+    return sorted(sizes, key=lambda k: -sizes[k])
 
 
 def _avoided(brain: Mona, response: int) -> dict[int, int]:
@@ -151,10 +151,23 @@ def _step(names: Names, k: int, first: bool) -> str:
     return f"{' and then '.join(motors)} leads to [{names.label(events[-1])}]"
 
 
-def _wager_story(names: Names, k: int) -> str:
-    cause, effect = (_mention(names, event) for event in names.events(k))
-    likely = "less" if names.brain.links["disables"][k] else "more"
-    return f"It remembers {cause}, which makes {effect} {likely} likely."
+def _wager_story(names: Names, wagers: list[int]) -> str:
+    """The largest wager, with the others that push the same mediator of level 0 the same way."""
+
+    def bears_on(k: int) -> tuple[int, bool]:
+        against = False
+        while names.level(k):
+            against ^= bool(names.brain.links["disables"][k])
+            k = int(names.brain.links["effect"][k])
+        return names.mediator_0 + k, against
+
+    effect, against = bears_on(wagers[0])
+    alike = (k for k in wagers if bears_on(k) == (effect, against))
+    causes = list(dict.fromkeys(_mention(names, names.events(k)[0]) for k in alike))[:MAX_TOLD]
+    return (
+        f"It remembers {' and '.join(causes)}, which {'make' if causes[1:] else 'makes'} "
+        f"{_mention(names, effect)} {'less' if against else 'more'} likely."
+    )
 
 
 def _mention(names: Names, node: int) -> str:

@@ -143,17 +143,22 @@ class Mona(NamedTuple):
             return
         for k in range(self.state.instincts):
             mediator = self.mediators[k]
+            avoided = self.aversion_limit(k) > 0.0
             for stage in range(2):
-                if mediator.stake[stage] > 0.0:
+                if avoided and mediator.stake[stage] > 0.0:
                     motor = mediator.response[stage]
                     self.aversions[motor] = max(self.aversions[motor], self.aversion(k, stage))
 
     def aversion(self, k: int, stage: int) -> float:
-        """Of an instinct to the motor of one of its stakes. Not positive if it is not avoided."""
+        """Of an instinct to the motor of one of its stakes."""
+        urge = abs(self.genome[k].goal_value) * self.mediators[k].share[stage]
+        return float(min(urge, self.aversion_limit(k)))
+
+    def aversion_limit(self, k: int) -> float:
+        """Positive only for an instinct that is avoided."""
         instinct = self.genome[k]
         need = self.needs[instinct.need_index]
-        limit = MAX_NEED - need if instinct.goal_value < 0.0 else -need
-        return float(min(abs(instinct.goal_value) * self.mediators[k].share[stage], limit))
+        return float(MAX_NEED - need if instinct.goal_value < 0.0 else -need)
 
     def respond(self, allowed: Flags, rng: Stream) -> int:
         """The allowed response of the highest potential, with a little noise to break ties."""
@@ -180,10 +185,11 @@ class Mona(NamedTuple):
         if self.receptors[SOUGHT].strength > 0.0 and not self.shared.options.learning:
             self.needs[0] = 0.0
         for k in range(self.state.instincts):
-            instinct, mediator = self.genome[k], self.mediators[k]
+            mediator = self.mediators[k]
             for stage in range(2):
                 mediator.stake[stage] *= mediator.response[stage] == response
             if mediator.fired:
+                instinct = self.genome[k]
                 if instinct.goal_value > 0.0:
                     self.state.gratified = self.state.now
                 need = self.needs[instinct.need_index]

@@ -31,7 +31,7 @@ RECEPTOR = layout(
     uses=np.int32,  # as an event of mediators; at 0 its slot can be taken
     seen=np.int64,  # when it was last the whole percept
     stalest=np.int64,  # when the response longest untried here was last tried
-    surprise=np.float32,  # summed over the outcomes of responses here
+    surprise=np.float64,  # summed over the outcomes of responses here
     wanting=np.bool_,  # whether a response here has had too few tries
 )
 
@@ -98,7 +98,7 @@ GIVEN = layout(
 
 BY_RECEPTOR, BY_MOTOR, BY_MEDIATOR = range(3)
 
-PRACTICE = layout(tries=np.int64, last=np.int64)
+PRACTICE = layout(tries=np.int32, last=np.int32)
 """Of one response to one percept."""
 
 NODE = layout(
