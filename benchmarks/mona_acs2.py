@@ -105,7 +105,9 @@ def mona_steps(setup, seed):
 LEARNERS = {
     "Mona": mona_steps,
     "ACS2": lambda setup, seed: acs2_steps(setup, seed),
-    "ACS2, epsilon 0.8, beta 0.2": lambda setup, seed: acs2_steps(setup, seed, epsilon=0.8, beta=0.2),
+    "ACS2, epsilon 0.8, beta 0.2": lambda setup, seed: acs2_steps(
+        setup, seed, epsilon=0.8, beta=0.2
+    ),
 }
 
 if __name__ == "__main__":

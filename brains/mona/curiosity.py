@@ -54,20 +54,20 @@ def doubts(brain: "Mona", k: int) -> bool:
     link = brain.links[k]
     if link.level or brain.mediators[k].history <= 0.5:
         return False
-    return long_ago(brain, brain.receptors[link.effect].seen)
+    return long_ago(brain, brain.familiarity[link.effect].seen)
 
 
 @function
 def lures(brain: "Mona", k: int) -> bool:
     """Whether a receptor is worth going to, for a response to try there."""
-    receptor, state = brain.receptors[k], brain.state
-    return bool(k != state.here and (receptor.wanting or receptor.stalest < state.stale))
+    known, state = brain.familiarity[k], brain.state
+    return bool(k != state.here and (known.wanting or known.stalest < state.stale))
 
 
 @function
 def note_outcome(brain: "Mona", before: int, surprise: float, novel: bool) -> None:
     """Count the last response as tried, and let curiosity fade or return."""
-    state, receptor = brain.state, brain.receptors[before]
+    state, known = brain.state, brain.familiarity[before]
     practice = brain.practice[before, state.response]
     stale = practice.last < state.stale
     if stale or not practice.tries:
@@ -81,19 +81,19 @@ def note_outcome(brain: "Mona", before: int, surprise: float, novel: bool) -> No
     elif stale:
         state.repeats = state.stride
     practice.tries, practice.last = practice.tries + 1, state.now
-    receptor.surprise += surprise * surprise
-    receptor.wanting, receptor.stalest = False, NEVER
+    known.surprise += surprise * surprise
+    known.wanting, known.stalest = False, NEVER
     for motor in range(len(brain.motors)):
         if brain.motors[motor].allowed and brain.aversions[motor] <= 0.0:
-            receptor.wanting |= _too_few(brain, before, motor)
-            receptor.stalest = min(receptor.stalest, brain.practice[before, motor].last)
+            known.wanting |= _too_few(brain, before, motor)
+            known.stalest = min(known.stalest, brain.practice[before, motor].last)
     _await_goal(brain, novel)
 
 
 @function
 def _too_few(brain: "Mona", receptor: int, motor: int) -> bool:
     """One try is enough, except where outcomes keep surprising."""
-    enough = 1 + int(math.sqrt(brain.receptors[receptor].surprise))
+    enough = 1 + int(math.sqrt(brain.familiarity[receptor].surprise))
     return bool(brain.practice[receptor, motor].tries < enough)
 
 

@@ -81,7 +81,7 @@ def from_source(brain: "Mona", source: int) -> None:
     if source >= 0:
         instinct = brain.genome[source]
         need = brain.needs[instinct.need_index]
-        if min(instinct.goal_value, need) < MIN_MOTIVE:
+        if instinct.goal_value < MIN_MOTIVE or need < MIN_MOTIVE:
             return
         _to_events(brain, source, instinct.goal_value, need, source)
     elif source == SEEKING:
@@ -165,7 +165,7 @@ def _heeds_experience(brain: "Mona", receptor: int) -> bool:
     """
     if not brain.state.undecided:
         return False
-    missing = brain.state.now - brain.receptors[receptor].seen > brain.shared.options.frustration
+    missing = brain.state.now - brain.familiarity[receptor].seen > brain.shared.options.frustration
     return bool(missing or not _inborn(brain, brain.shared.nodes[receptor].via))
 
 

@@ -33,9 +33,10 @@ def receptor_for(brain: "Mona", pattern: int) -> int:
     receptor.pattern, receptor.first_cause, receptor.uses = pattern, NONE, 1
     receptor.care, receptor.weight = brain.shared.senses.specified(pattern)
     receptor.weight += always
-    receptor.strength = receptor.surprise = 0.0
-    receptor.seen, receptor.stalest, receptor.wanting = NEVER, NEVER, False
-    if len(brain.practice):
+    receptor.strength = 0.0
+    if brain.shared.options.learning:
+        known = brain.familiarity[slot]
+        known.seen, known.stalest, known.surprise, known.wanting = NEVER, NEVER, 0.0, False
         for motor in range(len(brain.motors)):
             brain.practice[slot, motor].tries = brain.practice[slot, motor].last = 0
     return slot
@@ -47,7 +48,7 @@ def clear(mediator: Record, history: float) -> None:
     mediator.duration = mediator.counter = 0
     for stage in range(2):
         mediator.stake[stage] = mediator.share[stage] = 0.0
-        mediator.response[stage] = NONE
+        mediator.response[stage] = 0
 
 
 @function
@@ -101,7 +102,7 @@ def copy_given(brain: "Mona") -> None:
         state.mediators += 1
         state.learned += given.learned
         state.transitions += given.learned and not given.context
-        if len(brain.practice) and not given.context:
+        if shared.options.learning and not given.context:
             brain.practice[cause, given.response].tries = int(given.tries)
 
 

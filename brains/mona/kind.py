@@ -84,6 +84,7 @@ class MonaKind(BrainKind[Mona, MonaSettings]):
             np.zeros(mediators if others or learning else 0, neurons.LINK),
             np.zeros(others, np.int32),
             np.zeros(learning * (settings.patience + 1), np.int32),
+            np.zeros(learning * receptors, neurons.FAMILIARITY),
             np.zeros((learning * receptors, motors), neurons.PRACTICE),
         )
 

@@ -31,7 +31,7 @@ def take_in(brain: "Mona", code: int, rng: Stream) -> None:
     state = brain.state
     before, fired = int(state.here), NONE
     state.here = growth.receptor_for(brain, code)
-    brain.receptors[state.here].strength, brain.receptors[state.here].seen = 1.0, state.now
+    brain.receptors[state.here].strength, brain.familiarity[state.here].seen = 1.0, state.now
     if state.response != NONE:
         fired, surprise = _transition(brain, before)
         novel = fired != NONE and brain.links[fired].born == state.now

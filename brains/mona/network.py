@@ -35,6 +35,7 @@ class Mona(NamedTuple):
     links: Records
     staked: NDArray[np.int32]  # the built and learned mediators that have a stake out
     recent: NDArray[np.int32]  # a ring of the learned mediator that fired at each step
+    familiarity: Records  # by receptor
     practice: Records  # by receptor, then motor
 
     def birth(self, rng: Stream) -> None:
@@ -196,10 +197,9 @@ class Mona(NamedTuple):
                 self.needs[instinct.need_index] = max(need - instinct.goal_value, min(need, 0.0))
         for k in range(self.state.instincts):
             instinct, mediator = self.genome[k], self.mediators[k]
-            if mediator.duration > 0:
-                mediator.duration -= 1
-                if mediator.duration == 0:
-                    self.needs[instinct.need_index] = 0.0
+            if mediator.duration == 1:
+                self.needs[instinct.need_index] = 0.0
+            mediator.duration -= mediator.duration > 0
             if instinct.need_frequency > 0:
                 mediator.counter += 1
                 if mediator.counter >= instinct.need_frequency:

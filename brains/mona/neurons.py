@@ -29,11 +29,15 @@ RECEPTOR = layout(
     strength=np.float64,
     first_cause=np.int32,  # the first mediator whose effect this is
     uses=np.int32,  # as an event of mediators; at 0 its slot can be taken
+)
+
+FAMILIARITY = layout(
     seen=np.int64,  # when it was last the whole percept
     stalest=np.int64,  # when the response longest untried here was last tried
     surprise=np.float64,  # summed over the outcomes of responses here
     wanting=np.bool_,  # whether a response here has had too few tries
 )
+"""What a learner knows of a receptor."""
 
 MEDIATOR = layout(
     history=np.float64,
@@ -42,11 +46,11 @@ MEDIATOR = layout(
     share=(np.float64, (2,)),  # of its drive, that goes to each stake's motor,
     onward=np.float64,  # and that goes on to its cause
     motive=np.float64,
-    receptor=(np.int32, (3,)),
+    receptor=(np.uint32, (3,)),  # unsigned, which spares indexing a check
     next_cause=np.int32,  # the next mediator with the same effect
     duration=np.int32,
     counter=np.int32,
-    response=(np.int16, (2,)),
+    response=(np.uint16, (2,)),
     fired=np.bool_,
 )
 

@@ -144,7 +144,8 @@ def as_given(brain: Mona) -> Records:
             row["cause"] = ALWAYS if is_always(receptor) else receptor["pattern"]
         row["used"], row["context"] = True, link["level"] > 0
         row["effect"] = place_of[effect] if link["level"] else brain.receptors[effect]["pattern"]
-        row["response"], row["enablement"] = mediator["response"][0], mediator["history"]
+        row["response"] = NONE if link["level"] else int(mediator["response"][0])
+        row["enablement"] = mediator["history"]
         for field in ("disables", "learned", "patience", "nearness", "tries"):
             row[field] = link[field]
         if link["given"] != NONE:

@@ -1,0 +1,192 @@
+"""What Mona learns by experience, on default settings unless a test says otherwise."""
+
+import runpy
+from collections import Counter
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from animarium import Interface, WorldModel, resolve, run_trials
+from animarium.brains.mona import MonaKind
+from animarium.brains.mona.builder import Network
+from animarium.core.jit import fast
+from animarium.core.stream import new_stream
+from animarium.core.trees import nbytes
+
+KIND = MonaKind()
+
+
+def summary(world, trials, genome=None, **values):
+    return run_trials(resolve(world, genome=genome, settings=values), trials, seed=11).summary()
+
+
+def graph_of(model):
+    return KIND.graph(model.animat.brain, model.setup.interface)
+
+
+def test_the_cue_maze_takes_a_hierarchy():
+    assert summary("cue-maze", 30)["late_score"] >= 0.95
+    assert summary("cue-maze", 30, brain_levels=0)["late_score"] <= 0.6
+    assert summary("cue-maze", 30, world_corridor=50)["late_score"] >= 0.95
+
+
+def test_two_cues_take_a_second_level():
+    assert summary("cue-maze", 8, world_cues=2)["late_score"] >= 0.95
+    assert summary("cue-maze", 8, world_cues=2, brain_levels=1)["late_score"] <= 0.8
+
+
+@pytest.mark.parametrize("name", ["maze4", "maze5", "maze6"])
+def test_the_classic_mazes(reference, name):
+    found = summary(reference / "mazes" / f"{name}.txt", 4, world_diagonal=True)
+    assert found["late_score"] >= 0.97
+
+
+def test_generated_mazes(root):
+    mazes = runpy.run_path(str(root / "benchmarks" / "mona_learning.py"))["mazes"]
+    maps = mazes(5, look_alikes=False)
+    found = [summary("landmarks", 1, world_map=text, world_diagonal=True) for text in maps]
+    assert np.mean([life["late_score"] for life in found]) >= 0.97
+
+
+@pytest.mark.parametrize("world", ["moving-goal", "flowers"])
+def test_it_follows_a_change(world):
+    assert summary(world, 5)["late_score"] >= 0.9
+
+
+def test_exploration_fades_and_returns_on_surprise():
+    model = WorldModel("moving-goal", rng=1, world_steps=4000)
+
+    def curious_steps(start):
+        model.advance(start - model.tick)
+        reasons = Counter()
+        for _ in range(100):
+            model.step()
+            reasons[KIND.explain(model.animat.brain, model.setup.interface).reason] += 1
+        return reasons["curiosity"]
+
+    newborn, settled, surprised, again = map(curious_steps, (0, 1900, 2000, 3900))
+    assert min(newborn, surprised) >= 20
+    assert max(settled, again) <= 5
+
+
+def test_experience_helps_the_appendix(appendix):
+    alone = summary("monkey-scrambled", 2000, appendix)["solved"]
+    assert summary("monkey-scrambled", 2000, appendix, brain_learning=True)["solved"] > alone + 0.04
+    assert summary("monkey", 200, appendix, brain_learning=True)["solved"] >= 0.99
+
+
+@pytest.mark.parametrize("name", ["portegys-0", "portegys-3"])
+def test_experience_does_not_drown_evolved_instincts(reference, name):
+    genome = reference / "monkey" / f"{name}.instincts"
+    alone = summary("monkey-scrambled", 2000, genome)["solved"]
+    assert summary("monkey-scrambled", 2000, genome, brain_learning=True)["solved"] > alone - 0.02
+
+
+def live(brain, rounds, act):
+    """Rounds of a world with one sense. `act(history)` gives the place and whether that ends it."""
+    rng, paid = new_stream(3), []
+    allowed = np.ones(len(brain.motors), np.bool_)
+    for number in range(rounds):
+        history, place, over = [], 0, False
+        while not over:
+            history.append(brain.choose(np.array([place]), allowed, rng))
+            place, over = act(number, history)
+            brain.learn(np.array([place]), 0.0, over, rng)
+        paid.append(place == 1)
+    return paid
+
+
+def test_a_mouse_learns_the_wager_for_itself():
+    house = Interface({"at": ("Away", "Home", "Wrong hole")}, ("Room", "Hole"), {"at": "Home"})
+    brain = Network(house).brain()
+
+    def act(_, history):
+        return (0, False) if history[-1] == 0 else (1 if len(history) > 1 else 2, True)
+
+    assert np.mean(live(brain, 200, act)[-50:]) >= 0.95
+    labels = {node["label"] for node in KIND.graph(brain, house).nodes.values()}
+    assert "(Away → Room → Away) enables (Away → Hole → Home)" in labels
+
+
+def test_a_warning_that_is_mostly_absent_becomes_a_disabler():
+    places = ("Start", "Food", "Trap", "Quiet", "Bell", "Hall", "Door")
+    world = Interface({"at": places}, ("On",), {"at": "Food"})
+    brain = Network(world).brain()
+
+    def act(number, history):
+        bell = number % 5 == 4
+        return (4 if bell else 3, 5, 6, 2 if bell else 1)[len(history) - 1], len(history) == 4
+
+    live(brain, 300, act)
+    disablers = [n for n in KIND.graph(brain, world).nodes.values() if n.get("disables")]
+    assert "Bell" in max(disablers, key=lambda node: node["enablement"])["label"]
+
+
+@settings(max_examples=20)
+@given(st.integers(0, 60), st.integers(0, 3), st.integers(1, 30), st.integers(0, 99))
+def test_a_full_network_stays_whole_and_keeps_its_instincts(appendix, cap, levels, patience, seed):
+    values = {"brain_max_mediators": cap, "brain_levels": levels, "brain_patience": patience}
+    values |= {"brain_learning": True, "world_steps": 1500}
+    model = WorldModel("monkey-scrambled", genome=appendix, rng=seed, **values)
+    model.advance()
+    graph, brain = graph_of(model), model.animat.brain
+    origins = Counter(origin for _, origin in graph.nodes(data="origin"))
+    assert origins["instinct"] == 14
+    assert min(cap, 10) <= origins["learned"] <= cap
+    events = Counter()
+    for node in graph.nodes.values():
+        if node["kind"] == "mediator":
+            assert 0 < node["enablement"] <= 1
+            assert node["level"] <= levels
+            events.update(node["events"].split())
+    events.update(["r0", f"r{brain.state.here}"])
+    for k in range(brain.state.receptors):
+        assert brain.receptors[k].uses == events[f"r{k}"]
+    for k in range(14, brain.state.mediators):
+        assert brain.links[k].uses == events[f"m{k}"]
+
+
+def test_a_small_network_replaces_what_it_no_longer_uses():
+    assert summary("moving-goal", 5, brain_max_mediators=120)["late_score"] >= 0.8
+
+
+def test_a_brain_that_does_not_learn_has_no_room_for_it():
+    small, large = (
+        resolve("monkey", settings={"brain.max_mediators": cap}).new_brain() for cap in (0, 5000)
+    )
+    assert nbytes(small) == nbytes(large) < 12_000
+
+
+def test_a_saved_network_knows_the_maze_from_birth(tmp_path):
+    model = WorldModel("cue-maze", rng=2, world_cues=2)
+    model.advance()
+    network = Network.of(model.animat.brain, model.setup.interface)
+    network.save(tmp_path / "learned.json")
+    short = {"world_cues": 2, "world_steps": 600}
+    assert summary("cue-maze", 10, **short)["score"] < 0.7
+    for learning in (True, False):
+        found = summary("cue-maze", 10, tmp_path / "learned.json", brain_learning=learning, **short)
+        assert found["score"] >= 0.9
+    reborn = resolve("cue-maze", genome=tmp_path / "learned.json").new_brain()
+    fast(reborn).birth(new_stream())
+    assert Network.of(reborn, model.setup.interface).mediators == network.mediators
+
+
+@pytest.mark.parametrize("world", ["cue-maze", "landmarks-spaced", "monkey-scrambled"])
+def test_each_explanation_is_a_path_in_the_graph_and_changes_nothing(world, appendix):
+    genome = appendix if world == "monkey-scrambled" else None
+    model, twin = (WorldModel(world, genome=genome, rng=5, brain_learning=True) for _ in range(2))
+    while model.running and model.tick < 1500:
+        model.advance(7)
+        why, graph = KIND.explain(model.animat.brain, model.setup.interface), graph_of(model)
+        assert why.response == model.animat.action == graph.graph["response"]
+        assert why.sentence.startswith(f"It chose {why.response} because ")
+        assert bool(why.chain) == (why.motive > 0)
+        assert all(graph.has_edge(cause, effect) for effect, cause in pairwise(why.chain))
+        if why.reason == "goal":
+            assert graph.nodes[why.chain[0]]["sought"]
+    twin.advance(model.tick)
+    assert graph_of(twin).nodes(data=True) == graph_of(model).nodes(data=True)
