@@ -142,12 +142,13 @@ class Picture(NamedTuple):
     origin: Point = (0, 0)  # in a world, where the corner of its first cell lies
 
     def svg(self) -> str:
-        """One `<svg>` element, which scales to the room that it is given."""
+        """One `<svg>` element, with a line for each shape."""
+        body = "".join([f"{_element(shape)}\n" for shape in self.shapes])
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {self.width:g} {self.height:g}" '
             f'width="{self.width:g}" style="max-width:100%" role="img" '
             f'aria-label="{_escape(self.label)}" font-family="{_FONTS}" stroke-linecap="round" '
-            f'stroke-linejoin="round">{"".join(map(_element, self.shapes))}</svg>'
+            f'stroke-linejoin="round">\n{body}</svg>'
         )
 
     def _repr_svg_(self) -> str:
@@ -164,7 +165,7 @@ class Picture(NamedTuple):
 
 
 def _escape(words: str) -> str:
-    return html.escape(_NOT_XML.sub("\ufffd", words))
+    return html.escape(_NOT_XML.sub("\ufffd", words)).replace("\n", "&#10;")
 
 
 def _corners(points: Sequence[Point]) -> tuple[float, float, float, float]:

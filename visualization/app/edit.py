@@ -9,8 +9,8 @@ import solara
 from animarium.brains.genome_file import GenomeFile
 from animarium.core.errors import InputError
 from animarium.core.files import decode, place
-from animarium.model.registry import world_of_map
-from animarium.model.setup import Setup
+from animarium.model.registry import world_of_map, worlds
+from animarium.model.setup import Setup, resolve
 from animarium.model.trials import run_trials
 from animarium.visualization.app.forms import ChoicesBar, SettingsForm, form_fields, set_in_lab
 from animarium.visualization.app.instinct_editor import InstinctEditor
@@ -76,7 +76,7 @@ def VerdictPanel() -> None:
     summaries: list[dict[str, Any]] = solara.use_memo(list, [])
 
     def measure(job: Job) -> dict[str, Any]:
-        due = time.monotonic() + _PROGRESS_SECONDS
+        due, so_far = time.monotonic() + _PROGRESS_SECONDS, ""
 
         def on_progress(done: int) -> None:
             nonlocal due
@@ -84,8 +84,11 @@ def VerdictPanel() -> None:
                 raise InputError("a later edit took over")
             if time.monotonic() > due:
                 due = time.monotonic() + _PROGRESS_SECONDS
-                job.say(f"{done:,} of {TRIALS:,} trials done")
+                job.say(f"{done:,} of {TRIALS:,} trials done. {so_far}")
 
+        if (few := setup.world.trials) < TRIALS:  # lives here are long, so give an early figure
+            early = run_trials(setup, few, number, on_progress=on_progress).summary()
+            so_far = f"The first {few} solved {early['solved']:.0%}, scoring {early['score']:.2f}."
         summary = run_trials(setup, TRIALS, number, on_progress=on_progress).summary()
         summaries[:] = [*summaries[-1:], summary]
         return summary
@@ -155,7 +158,13 @@ def _genome_text(setup: Setup) -> str:
 
 
 def _with_genome(old: Lab, name: str, data: bytes) -> Lab:
-    return old.with_genome(name, GenomeFile.from_text(decode(data, name, UPLOAD_LIMIT), name))
+    """A genome for other senses moves the lab to a world that has them, if there is one."""
+    file = GenomeFile.from_text(decode(data, name, UPLOAD_LIMIT), name)
+    if file.interface not in (None, old.setup.interface):
+        for world, kind in worlds().items():
+            if kind.solitary and resolve(kind, "random").interface == file.interface:
+                return old.in_world(world).with_genome(name, file)
+    return old.with_genome(name, file)
 
 
 def _with_map(old: Lab, name: str, data: bytes) -> Lab:

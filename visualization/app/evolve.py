@@ -75,14 +75,14 @@ def StartPanel() -> None:
                 help = "Breed from the genome chosen above. Otherwise the first ones are random."
                 with Box("settings"):
                     Check("Start from this genome", _from_genome.value, _from_genome.set, help)
-            setup = (now if _from_genome.value else now.with_specimen(None)).setup
-            SettingsForm(form_fields("evolution", setup.evolution), setup.settings, set_in_lab)
+            fields = form_fields("evolution", now.setup.evolution)
+            SettingsForm(fields, now.setup.settings, set_in_lab)
 
 
 @solara.component
 def OpenPanel(run: Run | None) -> None:
     current = str(run.folder) if run else ""
-    listed = recent_runs()
+    listed = solara.use_memo(recent_runs, [run])
 
     def open_run(path: str) -> None:
         if path.strip() not in ("", _NO_RUN):

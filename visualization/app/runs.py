@@ -11,7 +11,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 import psutil
 
@@ -28,6 +27,7 @@ from animarium.visualization.app.lab import require_built_in
 CURVES = ("generation", "survivors_score", "mean_score", "solved")
 _MOST_LISTED = 50
 _NICENESS = 10
+_HUGE = 1e18
 
 
 class _Worker:
@@ -131,7 +131,7 @@ class Run:
         curves, held_out = pd.DataFrame(columns=list(CURVES), dtype=float), {}
         try:
             if (folder / saved.RESULT).exists():
-                held_out = saved.Result.read(folder / saved.RESULT).held_out
+                held_out = _read_held_out(folder / saved.RESULT)
             if (folder / saved.HISTORY).exists():
                 curves = _read_curves(folder / saved.HISTORY)
         except (InputError, OSError) as error:
@@ -154,17 +154,30 @@ def _read_curves(path: Path) -> pd.DataFrame:
         curves = pd.read_csv(path, usecols=list(CURVES), dtype=float, encoding="utf-8-sig")
     except ValueError:
         curves = None
-    if curves is None or not np.isfinite(curves.to_numpy()).all():
+    if curves is None or not (curves.abs() < _HUGE).all(axis=None):
         raise InputError(f"{path}: damaged; it needs numbers in the columns {', '.join(CURVES)}")
     return curves
 
 
+def _read_held_out(path: Path) -> dict[str, Any]:
+    held_out = saved.Result.read(path).held_out
+    if any(held_out.get(name) is None for name in ("trials", "solved", "score")):
+        raise InputError(f"{path}: damaged; held_out needs trials, solved and score")
+    return held_out
+
+
 def recent_runs() -> list[str]:
     """The folders of evolution in this folder and in `runs`, the newest first."""
-    found = [*Path().glob(f"*/{RUN_FILE}"), *Path("runs").glob(f"*/{RUN_FILE}")]
-    found = [path for path in found if not path.with_name("trials.csv").exists()]
-    found.sort(key=lambda path: -path.stat().st_mtime)
-    return [str(path.parent) for path in found[:_MOST_LISTED]]
+    ages = {}
+    for path in (*Path().glob(f"*/{RUN_FILE}"), *Path("runs").glob(f"*/{RUN_FILE}")):
+        with contextlib.suppress(OSError):
+            ages[path.parent] = -path.stat().st_mtime
+    found = []
+    for folder in sorted(ages, key=ages.__getitem__)[:_MOST_LISTED]:
+        with contextlib.suppress(InputError, OSError):  # typing its path tells what is wrong
+            if str(folder).isprintable() and read_run(folder).command == "evolve":
+                found.append(str(folder))
+    return found
 
 
 def stop_all() -> None:

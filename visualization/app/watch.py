@@ -27,8 +27,10 @@ _GOAL_MARK = "#e0a800"
 _MOST_WITNESSES = 12
 
 
-@solara.component_vue("front/witnesses.vue")
-def _Witnesses(rows: list[dict[str, str]]) -> None: ...
+@solara.component_vue("front/why.vue")
+def _Why(
+    senses: list[str], action: str, sentence: str, witnesses: list[dict[str, str]]
+) -> None: ...
 
 
 @solara.component
@@ -45,7 +47,7 @@ def WatchPage() -> None:
     if work.error:
         Words(work.error, "card problem", "p")
     elif work.value is not None:
-        with Box("stale" if work.doing else "fresh"):
+        with Box("contents " + ("stale" if work.doing else "fresh")):
             TrialView(work.value)
     if work.doing:
         with Box("floating"):
@@ -75,22 +77,14 @@ def TrialView(replay: Replay) -> None:
                     speed=2,
                     event_seek=seek,
                 )
-            with Box("card why"):
-                _Senses(now)
-                Words(now.sentence, "sentence", "p")
-                _Witnesses(rows=[one._asdict() for one in now.thought.witnesses[:_MOST_WITNESSES]])
+            _Why(
+                senses=[f"{sense}: {value}" for sense, value in now.senses.items()],
+                action=now.action,
+                sentence=now.sentence,
+                witnesses=[one._asdict() for one in now.thought.witnesses[:_MOST_WITNESSES]],
+            )
         with Box("card mind"):
             BrainPanel(now.thought, replay.setup.brain.summary)
-
-
-def _Senses(now: Moment) -> None:
-    with Box("senses"):
-        Words("Senses", "caption")
-        for sense, value in now.senses.items():
-            Words(f"{sense}: {value}", "stimulus")
-        if now.action:
-            Words("Does", "caption")
-            Words(now.action, "response")
 
 
 def BrainPanel(thought: Thought, summary: str) -> None:
