@@ -96,7 +96,9 @@ def _evolution_result(model: EvolutionModel) -> StageResult:
 def _ecosystem_result(model: WholeRunModel) -> StageResult:
     summary = model.summary()
     outcome = summary.pop("outcome")
-    stride = -(-model.setup.world_settings.steps // _CURVE_POINTS)
-    census = model.populations()[::stride]
-    curves = {name: census[name].tolist() for name in ("tick", "prey", "predators", "grass")}
+    length = model.setup.world_settings.steps
+    ticks = range(0, length + 1, -(-length // _CURVE_POINTS))
+    # A run that ends early keeps its last census, so that every replicate spans the same time.
+    census = model.populations().set_index("tick").reindex(ticks, method="ffill")
+    curves = {"tick": list(ticks)} | {n: census[n].tolist() for n in ("prey", "predators", "grass")}
     return StageResult(measures=summary, outcome=outcome, curves=curves)

@@ -45,15 +45,6 @@ class Cell:
             **self.condition.factors,
         }
 
-    def add_curves(self, curves: dict[str, list[Any]]) -> None:
-        """Runs may end early, as by extinction: the mean covers the time that all of them share."""
-        for name, values in curves.items():
-            known = self.curves[name]
-            length = min(len(values), len(known.mean)) if known.n else len(values)
-            for part in ("mean", "squares", "min", "max") if known.n else ():
-                setattr(known, part, getattr(known, part)[:length])
-            known.add(np.array(values[:length], float))
-
 
 @dataclass
 class Findings:
@@ -75,7 +66,8 @@ def write_tables(study: Study) -> Findings:
             if value is not None:
                 cell.measures[name].add(value)
         if len(grid) <= MAX_CURVES:
-            cell.add_curves(result.curves)
+            for name, values in result.curves.items():
+                cell.curves[name].add(np.array(values, float))
         findings.failures += bool(error)
         findings.first_error = findings.first_error or error
 

@@ -19,13 +19,14 @@ _CHECK_WORK = 2**25  # cells visited while checking a map: a fraction of a secon
 
 # Trials are short here, so the search can be wide. Islands keep it out of slow, clumsy habits.
 _INSTINCT_GA: Flat = {
-    "evolution.generations": 300,
+    "brain.tweak_rate": 0.15,
+    "evolution.generations": 450,
     "evolution.population": 480,
     "evolution.survivors": 60,
-    "evolution.offspring": 180,
+    "evolution.offspring": 240,
     "evolution.islands": 6,
     "evolution.trials": 1,
-    "evolution.retrials": 8,
+    "evolution.retrials": 6,
     "evolution.probes": 300,
     "evolution.playoff": 300,
 }
