@@ -8,11 +8,11 @@ Both models start with four prey to a predator and one animal to 6.4 cells. Each
 of three runs of 50 ticks, and leaves out building the model.
 """
 
+import resource
 import sys
 import time
 
 import pandas as pd
-import psutil
 from mesa.examples.advanced.wolf_sheep.agents import Sheep, Wolf
 from mesa.examples.advanced.wolf_sheep.model import WolfSheep, WolfSheepScenario
 
@@ -99,10 +99,11 @@ def scale():
         model = build(animals, 0)
         building = time.process_time() - began
         model.advance()
-        memory = psutil.Process().memory_info().rss / 2**30
+        del model
+        memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
         print(
             f"{animals:>7,} animals  {1e6 / best:.2f} µs an animal-step, "
-            f"{building:.2f} s to build, {memory:.2f} GB in the process"
+            f"{building:.2f} s to build, {memory:.2f} GB at the process's peak"
         )
 
 

@@ -74,6 +74,8 @@ def load(ecosystem: Ecosystem, folder: Path, on_replay: Callable[[], object]) ->
     except InputError as error:
         raise InputError(f"{error}. {START_AGAIN}") from None
     path = _state_path(folder, saved.tick)
+    for herd, count in zip(ecosystem.herds, saved.used, strict=True):
+        herd.make_room(count)
     parts = dict(_parts(ecosystem, saved.tick, saved.used))
     if saved.seal and path.is_file() and saved.seal == _seal(ecosystem, path, parts):
         with np.load(path, allow_pickle=False) as stored:

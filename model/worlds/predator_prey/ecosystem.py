@@ -176,7 +176,8 @@ class Ecosystem:
         if self.on_choices:
             self.on_choices()
         births, deaths = act(land, count, self.censuses)
-        for herd in self.herds:
+        for herd, name in zip(self.herds, s.SPECIES, strict=True):
+            herd.make_room(int(self.census[name]))  # the young take the lowest free slots
             inherit(herd.brains, herd.species, land, births, land.rng)
         self.seconds += time.perf_counter() - began
         self.last_deaths: Records = land.deaths[:deaths]

@@ -7,8 +7,9 @@ import numpy as np
 from animarium.brains.interface import Brain
 from animarium.core.errors import InputError
 from animarium.core.jit import is_compiled, kernel
+from animarium.core.memory import require_memory
 from animarium.core.stream import Purpose, Stream, key, new_stream
-from animarium.core.trees import Ints, assign, member, nbytes, stack
+from animarium.core.trees import Ints, arrays, assign, member, nbytes, stack
 from animarium.model.evolution.breeding import draw
 from animarium.model.setup import Setup
 from animarium.model.worlds.predator_prey import state as s
@@ -26,10 +27,24 @@ class Herd:
         self._model, self._scratch = setup.new_brain(), setup.new_brain()
         self._family = key(seed, Purpose.NEWBORN, species)
         self.compiled = is_compiled(self._model)
-        room = self.end - self.first
-        self.brains: Any = (
-            stack(self._model, room) if self.compiled else [setup.new_brain() for _ in range(room)]
-        )
+        self.brains: Any = stack(self._model, 0) if self.compiled else []
+        self._room = 0
+
+    def make_room(self, count: int) -> None:
+        """Have brains for the first `count` slots. Most runs never use most of their capacity."""
+        before = self._room
+        if count <= before:
+            return
+        room = min(self.end - self.first, max(count, before * 3 // 2))
+        if self.compiled:
+            require_memory(room * nbytes(self._model), f"a herd of {room:,}")
+            wider = stack(self._model, room)
+            for (_, new), (_, old) in zip(arrays(wider), arrays(self.brains), strict=True):
+                new[:before] = old
+            self.brains = wider
+        else:
+            self.brains += [self.setup.new_brain() for _ in range(room - before)]
+        self._room = room
 
     def brain(self, slot: int) -> Brain:
         """The live brain in a slot, not a copy."""
@@ -56,6 +71,7 @@ class Herd:
 
     def endow(self, slots: Ints, genomes: Any, picks: Ints, rng: Stream) -> None:
         """Start a new life in each slot, with the genome that `picks` chooses for it."""
+        self.make_room(int(slots.max(initial=0)) + 1 - self.first)
         _endow(self.brains, slots - self.first, genomes, picks, rng)
 
 
