@@ -4,7 +4,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Self
 
-from pydantic import PrivateAttr
+from pydantic import PrivateAttr, field_serializer, field_validator
 
 from animarium.brains.interface import Brain, Interface
 from animarium.brains.kind import AnyBrainKind
@@ -26,6 +26,21 @@ class GenomeFile(Document):
     genome: Any
     _source: str = PrivateAttr("the genome")
 
+    # The order of the senses matters, and tools may sort the keys of a JSON object.
+    @field_serializer("interface")
+    def _senses_as_pairs(self, interface: Interface | None) -> Any:
+        return interface and asdict(interface) | {"senses": list(interface.senses.items())}
+
+    @field_validator("interface", mode="before")
+    @classmethod
+    def _senses_from_pairs(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return data
+        try:
+            return data | {"senses": dict(data["senses"])}
+        except (KeyError, TypeError):
+            raise ValueError("senses must be pairs of a name and its values") from None
+
     @classmethod
     def of(cls, kind: AnyBrainKind, brain: Brain, interface: Interface, settings: Settings) -> Self:
         """The file for the genome of `brain`."""
@@ -44,6 +59,8 @@ class GenomeFile(Document):
     def from_text(cls, text: str, source: str) -> Self:
         """Read either format. `source` names the text in messages."""
         with place(source):
+            if not text.strip():
+                raise InputError("the file is empty. For a monkey with no instincts, give no file")
             if text.lstrip().startswith(("{", "[")) or source.lower().endswith(".json"):
                 file = cls.parse(text)
             elif text.lstrip().startswith("<"):
@@ -74,10 +91,14 @@ class GenomeFile(Document):
 
 def require_same_senses(made_for: Interface, world: Interface) -> None:
     """Refuse a genome whose inputs and outputs would mean something else in this world."""
-    theirs, ours = asdict(made_for), asdict(world)
-    for part in ("senses", "actions"):
-        if theirs[part] != ours[part] or list(theirs[part]) != list(ours[part]):
+    theirs, ours = (
+        [f"{name} ({', '.join(values)})" for name, values in each.senses.items()]
+        + [f"the actions {', '.join(each.actions)}"]
+        for each in (made_for, world)
+    )
+    for had, has in zip(theirs, ours, strict=False):
+        if had != has:
             raise InputError(
-                f"made for a world with other {part}: {', '.join(theirs[part])}; "
-                f"this world has {', '.join(ours[part])}"
+                f"made for a world with other senses or actions: it has {had!r} "
+                f"where this world has {has!r}"
             )

@@ -1,6 +1,7 @@
 """Reading users' files, and writing ours so that a crash never leaves half of one."""
 
 import csv
+import io
 import json
 import os
 from collections.abc import Iterable, Iterator, Mapping
@@ -28,7 +29,7 @@ def decode(data: bytes, source: str, limit: int = MEGABYTE) -> str:
     if len(data) > limit:
         raise InputError(f"{source}: larger than the limit of {limit // MEGABYTE} MB")
     try:
-        return data.decode("utf-8-sig")
+        return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig").read()
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError(f"{source}, line {line}: not UTF-8 text; save it as UTF-8") from None
@@ -140,6 +141,8 @@ def parse_json(text: str) -> Any:
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:
-        raise InputError(f"line {error.lineno}: damaged or cut short ({error.msg})") from None
+        raise InputError(
+            f"line {error.lineno}: damaged or cut short, not JSON ({error.msg})"
+        ) from None
     except (RecursionError, ValueError):
         raise InputError("nested too deeply, or holding a number too long to read") from None

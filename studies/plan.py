@@ -5,6 +5,7 @@ import itertools
 import json
 import math
 from collections.abc import Collection, Iterator
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -137,13 +138,12 @@ class _Planner:
         for combination in itertools.product(*axes.values()):
             values = dict(zip(axes, combination, strict=True))
             factors = {name: values[name] for name in varied}
-            with place(
-                ", ".join(filter(None, [group.name, *map(str, factors.values())])) or "study"
-            ):
-                stages = list(self._stages(group, values))
-            yield Condition(
-                group=group.name, factors=factors, genome=values["genome"], stages=stages
+            condition = Condition.model_construct(
+                group=group.name, factors=factors, genome=values["genome"]
             )
+            with place(condition.name) if condition.name else nullcontext():
+                condition.stages = list(self._stages(group, values))
+            yield Condition(**dict(condition))
 
     def _stages(self, group: Group, values: dict[str, Any]) -> Iterator[PlannedStage]:
         evolved: Setup | None = None
