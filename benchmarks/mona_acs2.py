@@ -102,23 +102,21 @@ def mona_steps(setup, seed):
     return int(arena.life.whole["steps"])
 
 
-LEARNERS = {
-    "Mona": mona_steps,
-    "ACS2": lambda setup, seed: acs2_steps(setup, seed),
-    "ACS2, epsilon 0.8, beta 0.2": lambda setup, seed: acs2_steps(
-        setup, seed, epsilon=0.8, beta=0.2
-    ),
-}
-
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("mazes", nargs="+", help="map files")
     parser.add_argument("--seeds", type=int, default=5)
+    parser.add_argument("--epsilon", type=float, default=0.8, help="PyALCS's own default is 0.5")
+    parser.add_argument("--beta", type=float, default=0.2, help="PyALCS's own default is 0.05")
     args = parser.parse_args()
     print(f"Median steps (range) over {args.seeds} seeds, and at most {MOST_STEPS:,}\n")
-    print(f"| Maze | {' | '.join(LEARNERS)} |\n{'|---' * (1 + len(LEARNERS))}|")
+    print("| Maze | Mona | ACS2 |\n|---|---|---|")
     for path in args.mazes:
         setup = resolve(path, settings={"world.diagonal": True, "world.steps": MOST_STEPS})
-        found = [[f(setup, seed) for seed in range(args.seeds)] for f in LEARNERS.values()]
+        seeds, rates = range(args.seeds), {"epsilon": args.epsilon, "beta": args.beta}
+        found = (
+            [mona_steps(setup, s) for s in seeds],
+            [acs2_steps(setup, s, **rates) for s in seeds],
+        )
         cells = [f"{np.median(n):,.0f} ({min(n):,} to {max(n):,})" for n in found]
         print(f"| {path} | {' | '.join(cells)} |", flush=True)
