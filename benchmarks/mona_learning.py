@@ -83,26 +83,21 @@ def monkeys(args):
 
 
 def speed(args):
-    """Microseconds a step of processor time. A learner is timed once its network is full."""
-    full = {"brain.learning": True, "brain.max_mediators": 50, "world.steps": 10**6}
+    """Microseconds a step of processor time, once a monkey has 50 learned mediators."""
+    full = {"brain.learning": True, "brain.max_mediators": 50, "world.steps": 3000}
     for genome in (None, *args.instincts):
         arena = Arena(resolve("monkey-scrambled", genome=genome, settings=full))
         spent = steps = 0
         for trial in range(200):
             arena.start_own(SEED, trial, 1, Purpose.TRIALS)
-            arena.advance(0)
-            while (
-                not arena.finished
-                and arena.brain.state["learned"] < 50
-                and arena.life.whole["steps"] < 2000
-            ):
-                arena.advance(20)
-            if arena.brain.state["learned"] == 50:
-                began = time.process_time()
-                steps += arena.advance(1000)
-                spent += time.process_time() - began
-        name = Path(genome).stem if genome else "no instincts"
-        print(f"| {name}, 50 learned | {spent / max(1, steps) * 1e6:.2f} | {steps:,} steps |")
+            while arena.advance(20) and arena.brain.state["learned"] < 50:
+                pass
+            began = time.process_time()
+            if made := arena.advance(1000):
+                steps, spent = steps + made, spent + time.process_time() - began
+        if steps:
+            name = Path(genome).stem if genome else "no instincts"
+            print(f"| {name} | {spent / steps * 1e6:.2f} µs | {steps:,} steps |", flush=True)
 
 
 PARTS = {"cues": cues, "mazes": all_mazes, "changes": changes, "monkeys": monkeys, "speed": speed}

@@ -64,16 +64,15 @@ class Names:
             return name
         if not self.level(k):
             return " → ".join(self.label(event) for event in self.events(k))
-        # A context's label would double with each level, so it gives a context's id instead.
-        cause, effect = (
-            self.label(event)
-            if not self.mediator_0 <= event < self.motor_0 or self.name(event - self.mediator_0)
-            else self.id(event)
-            if self.level(event - self.mediator_0)
-            else f"({self.label(event)})"
-            for event in self.events(k)
-        )
+        cause, effect = map(self._brief, self.events(k))
         return f"{cause} {'disables' if self.brain.links['disables'][k] else 'enables'} {effect}"
+
+    def _brief(self, node: int) -> str:
+        """An event of a context. Another context goes by its id, or labels would grow by level."""
+        k = node - self.mediator_0
+        if k < 0 or node >= self.motor_0 or self.name(k):
+            return self.label(node)
+        return self.id(node) if self.level(k) else f"({self.label(node)})"
 
     def _stimuli(self, pattern: int) -> str:
         """Few senses go by their values. Of many, those at their first value are left out."""
