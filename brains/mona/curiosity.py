@@ -73,12 +73,13 @@ def note_outcome(brain: "Mona", before: int, surprise: float, novel: bool) -> No
     if stale or not practice.tries:
         state.curiosity = brain.shared.options.curiosity
     state.curiosity = state.curiosity * FADING if state.curiosity >= FADED else 0.0
-    # Cells that look alike hide progress, so a search repeats what seems to change nothing.
-    if before != state.here:
+    # Cells that look alike hide progress, so a search repeats what seems to change nothing,
+    # until it comes to a percept at which that response is new.
+    if not brain.practice[state.here, state.response].tries:
         state.repeats = 0
     elif state.repeats:
         state.repeats -= 1
-    elif stale:
+    elif stale and before == state.here:
         state.repeats = state.stride
     practice.tries, practice.last = practice.tries + 1, state.now
     known.surprise += surprise * surprise
