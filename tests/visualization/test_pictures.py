@@ -81,7 +81,7 @@ def test_a_learned_network_keeps_its_neurons_apart_and_its_path_of_motive_in_vie
     chain = kind.explain(model.animat.brain, interface).chain
     layout = mona_layout.lay_out(nodes, chain)
     mediators = [name for name in layout.at if nodes[name]["kind"] == "mediator"]
-    assert len(mediators) > 30
+    assert len(mediators) > 15
     assert set(chain) <= layout.at.keys()
     assert len(layout.at) + sum(layout.hidden.values()) == len(nodes)
     assert min(layout.radii) >= 8

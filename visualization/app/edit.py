@@ -84,11 +84,13 @@ def VerdictPanel() -> None:
                 raise InputError("a later edit took over")
             if time.monotonic() > due:
                 due = time.monotonic() + _PROGRESS_SECONDS
-                job.say(f"{done:,} of {TRIALS:,} trials done. {so_far}")
+                job.say(f"{done / TRIALS:.0%} done. {so_far}")
 
         if (few := setup.world.trials) < TRIALS:  # lives here are long, so give an early figure
             early = run_trials(setup, few, number, on_progress=on_progress).summary()
-            so_far = f"The first {few} solved {early['solved']:.0%}, scoring {early['score']:.2f}."
+            so_far = (
+                f"A first {few} trials: {early['solved']:.0%} solved, score {early['score']:.2f}."
+            )
         summary = run_trials(setup, TRIALS, number, on_progress=on_progress).summary()
         summaries[:] = [*summaries[-1:], summary]
         return summary

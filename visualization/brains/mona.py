@@ -3,6 +3,7 @@ mediators ellipses."""
 
 import itertools
 import math
+import re
 import textwrap
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
@@ -46,7 +47,8 @@ from animarium.visualization.shapes import (
 )
 
 _ENABLED, _IDLE = "#bfdcf0", "#9aa5b1"
-_ALL_LINKS = 30  # with more mediators, only those that had a say show their links
+_WORDY = 45  # a mediator of this radius has room for words, and its links can be followed
+_BOLD_HOPS = 4  # of a long path of motive, the last ones
 _MOST_WAGERS = 3  # that are drawn as arrows; the others colour a rim
 _MOST_RIVALS = 4
 _TRIANGLE = 8
@@ -63,38 +65,48 @@ def think(graph: "nx.DiGraph[Any]", explanation: Explanation) -> Thought:
     motors = [node for node in nodes.values() if node["kind"] == "motor" and node["allowed"]]
     greatest = max((max(node["motive"], node["aversion"]) for node in motors), default=0)
 
+    longest = max(
+        (len(nodes[n]["label"]) for n in layout.at if nodes[n]["kind"] == "receptor"), default=1
+    )
+    size = min(max(11.5, 370 / (longest + 2)), 16, 0.75 * layout.pitch)
+
     shapes, on_top = _titles(nodes, layout) + _links(nodes, layout, voices), []
     for name, at in layout.at.items():
         node = nodes[name]
         if node["kind"] == "receptor":
-            on_top += _receptor(node, at, layout.pitch, name in chain)
+            on_top += _receptor(node, at, layout.pitch, size, name in chain)
         elif node["kind"] == "motor":
             on_top += _motor(node, at, greatest)
         elif name in voices:
             on_top += _mediator(name, nodes, at, layout.radii, voices[name])
         else:
             shapes += _mediator(name, nodes, at, layout.radii, "")
-    for start, end, colour in _arrows(nodes, chain, wagers, explanation.avoided):
+    for start, end, colour, width in _arrows(nodes, chain, wagers, explanation.avoided):
         if start in layout.at and end in layout.at:
-            shapes += arrow(_path(start, end, nodes, layout), colour, 2.6)
+            shapes += arrow(_path(start, end, nodes, layout), colour, width)
     driving = 0 if explanation.reason == "goal" else None
     if explanation.reason == "instinct":
         driving = nodes[chain[0]]["need"]
         (x0, y0), (x, y) = _need_row(driving), layout.at[chain[0]]
-        x, y = x + 0.7 * layout.radii[0], y - 0.75 * layout.radii[1] - 2
-        shapes += arrow([(x0 + 6, y0), (x0 - 40, y0), (x + 20, y - 30), (x, y)], ORANGE, 2.6)
+        x, y = x + 0.92 * layout.radii[0], y - 0.5 * layout.radii[1] - 2
+        shapes += arrow([(x0 + 6, y0), (x0 - 30, y0), (x + 34, y - 26), (x, y)], ORANGE, 2.6)
     shapes += on_top + _needs(graph.graph, driving) + _legend()
     count = sum(node["kind"] == "mediator" for node in nodes.values())
     picture = Picture(WIDTH, HEIGHT, shapes, f"Mona's network of {count} mediators")
     rivals = [n for n in layout.at if n not in voices and _is_pressing(nodes[n])]
     voices |= dict.fromkeys(sorted(rivals, key=lambda n: -nodes[n]["motive"])[:_MOST_RIVALS], BLUE)
     witnesses = [_witness(name, nodes[name], colour) for name, colour in voices.items()]
-    return Thought(picture, explanation.sentence, witnesses)
+    return Thought(picture, _renumbered(explanation.sentence), witnesses)
 
 
 def _number(name: str) -> str:
     """Mediators are counted from 1, as instincts are."""
     return str(int(name[1:]) + 1)
+
+
+def _renumbered(words: str) -> str:
+    """With the ids by which contexts mention each other put as the numbers in the picture."""
+    return re.sub(r"\bm\d+\b", lambda found: f"mediator {_number(found[0])}", words)
 
 
 def _is_pressing(node: Mapping[str, Any]) -> bool:
@@ -112,20 +124,21 @@ def _witness(name: str, node: Mapping[str, Any], colour: str) -> Witness:
         figures = f"wager {node['wager']:+.2f}"
     elif node["goal_value"] < 0:
         figures = f"goal value {node['goal_value']:.2g}, enablement {node['effective']:.2f}"
-    return Witness(_number(name), colour, node["label"], figures)
+    return Witness(_number(name), colour, _renumbered(node["label"]), figures)
 
 
 def _arrows(
     nodes: Nodes, chain: Sequence[str], wagers: Sequence[str], avoided: Sequence[str]
-) -> Iterator[tuple[str, str, str]]:
+) -> Iterator[tuple[str, str, str, float]]:
     for name in wagers:
-        yield name, nodes[name]["events"].split()[-1], _wager_colour(nodes[name])
+        yield name, nodes[name]["events"].split()[-1], _wager_colour(nodes[name]), 2.6
     for name in avoided:
         for event in dict.fromkeys(nodes[name]["events"].split()):
             if nodes[event].get("aversion"):
-                yield name, event, RED
-    for start, end in itertools.pairwise(chain):
-        yield start, end, ORANGE
+                yield name, event, RED, 2.6
+    for k, (start, end) in enumerate(itertools.pairwise(chain)):
+        bold = k >= len(chain) - 1 - _BOLD_HOPS
+        yield start, end, ORANGE if bold else faded(ORANGE, 0.4), 2.6 if bold else 1.2
 
 
 def _titles(nodes: Nodes, layout: Layout) -> list[Shape]:
@@ -173,7 +186,7 @@ def _links(nodes: Nodes, layout: Layout, voices: Collection[str]) -> list[Shape]
     mediators = [name for name in layout.at if nodes[name]["kind"] == "mediator"]
     resting, staked = [], []
     for name in mediators:
-        if len(mediators) > _ALL_LINKS and name not in voices:
+        if layout.radii[0] < _WORDY and name not in voices:
             continue
         for event in dict.fromkeys(nodes[name]["events"].split()):
             if event in layout.at:
@@ -191,12 +204,17 @@ def _triangle(at: Point, up: int, fill: str, rim: str, width: float, tip: str = 
     return polygon(corners, fill, rim, width, tip)
 
 
-def _receptor(node: Mapping[str, Any], at: Point, pitch: float, on_path: bool) -> list[Shape]:
+def _receptor(
+    node: Mapping[str, Any], at: Point, pitch: float, size: float, on_path: bool
+) -> list[Shape]:
     fired, words = node["fired"], "★ " * node["sought"] + node["label"]
     tip = f"{words}\nStrength {node['strength']:.2f}, motive {node['motive']:.3g}"
-    size = min(max(11.0, 370 / len(words)), 16, 0.75 * pitch)
     letters = int(375 / size)
-    lines = textwrap.wrap(words, letters, max_lines=2, placeholder="…") if pitch > 22 else [words]
+    lines = (
+        textwrap.wrap(words, letters, max_lines=2, placeholder="…")
+        if pitch >= 2 * size
+        else [words]
+    )
     fill, rim = FIRED if fired else PAPER, ORANGE if on_path else MUTED
     shapes = [_triangle(at, 1, fill, rim, 1.2 + on_path, tip)]
     for k, part in enumerate(lines):
@@ -229,12 +247,13 @@ def _mediator(name: str, nodes: Nodes, at: Point, radii: Point, rim: str) -> lis
     """It fills from the left as its enablement grows, and is ringed in yellow when it fires."""
     node, (x, y), (rx, ry) = nodes[name], at, radii
     tip = (
-        f"{node['label']}\n{node['origin'].capitalize()}. Enablement {node['enablement']:.3f}, "
+        f"{_renumbered(node['label'])}\n{node['origin'].capitalize()}. "
+        f"Enablement {node['enablement']:.3f}, "
         f"with wagers {node['effective']:.3f}; stake {node['stake']:.3f}; "
         f"motive {node['motive']:.3g}; goal value {node['goal_value']:.3g} on need {node['need']}"
     )
     words, size = _number(name), min(max(13.0, 0.66 * ry), 1.25 * ry)
-    if rx > 45 and not node["level"]:
+    if rx >= _WORDY and not node["level"]:
         motors = [nodes[e]["label"] for e in node["events"].split() if nodes[e]["kind"] == "motor"]
         words = shorten(f"{words} · {', '.join(motors)}", int(3.7 * rx / size))
     busy = rim or node["stake"] > 0 or node["fired"]

@@ -20,8 +20,8 @@ from animarium.visualization.shapes import (
 
 SIDE = 640
 _COLOURS = {PREY: BLUE, PREDATOR: "#c62828"}
-_WIDTHS = {PREY: 0.8, PREDATOR: 1.15}  # in cells
-_BARE, _LUSH = (244, 239, 219), (134, 190, 110)
+_WIDTHS = {PREY: 0.9, PREDATOR: 1.25}  # in cells
+_BARE, _LUSH = (244, 239, 219), (160, 205, 135)
 _SHADES, _MOST_PIXELS, _MOST_DOTS = 16, 320, 8000
 _PALETTE = np.linspace(_BARE, _LUSH, _SHADES).astype(np.uint8).tobytes() + bytes.fromhex(
     "".join(colour[1:] for colour in _COLOURS.values())
@@ -43,7 +43,7 @@ def draw(ecosystem: Ecosystem, chosen: int | None = None) -> Picture:
             pixels[xs // stride, ys // stride] = _SHADES + species
         else:
             places = ((np.column_stack([xs, ys]) + 0.5) * cell).tolist()
-            animals.append(dots(places, _COLOURS[species], max(2.5, _WIDTHS[species] * cell)))
+            animals.append(dots(places, _COLOURS[species], _WIDTHS[species] * max(cell, 4)))
     if chosen is not None:
         x, y = ((land.animals[axis][chosen] + 0.5) * cell for axis in "xy")
         radius = cell + 9
