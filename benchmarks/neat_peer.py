@@ -1,4 +1,4 @@
-"""Time and trials to a 95% monkey: our default GA beside neat-python's recurrent networks.
+"""Time and trials to a 95% monkey: our GA beside neat-python's recurrent networks.
 
     uv run --with neat-python==2.0.0 benchmarks/neat_peer.py [SEEDS] [SECONDS]
 
@@ -9,6 +9,7 @@ generation the leader is tried on 1,000 held-out trials, which is not charged to
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import neat
@@ -20,6 +21,18 @@ from animarium.model.trials import Arena
 
 WORLD, TARGET, TRIALS_EACH = "monkey-scrambled", 0.95, 2
 SIZES = animarium.resolve(WORLD).interface.sizes.tolist()
+
+# The default GA is after the last tenth of a percent and short paths. This one is after 95%.
+SMALL_AND_BOLD = {
+    "evolution.population": 40,
+    "evolution.survivors": 6,
+    "evolution.offspring": 12,
+    "evolution.islands": 1,
+    "brain.min_instincts": 40,
+    "brain.max_instincts": 40,
+    "brain.tweak_rate": 0.3,
+    "brain.replace_rate": 0.15,
+}
 
 WEIGHTS = "init_mean = 0\ninit_stdev = 1\nmax_value = 30\nmin_value = -30\nmutate_power = 0.5\n"
 WEIGHTS += "mutate_rate = 0.7\nreplace_rate = 0.1"
@@ -132,8 +145,8 @@ def neat_leaders(seed):
         yield len(tested) * TRIALS_EACH, solved
 
 
-def our_leaders(seed):
-    model = animarium.EvolutionModel(WORLD, rng=seed)
+def our_leaders(seed, **settings):
+    model = animarium.EvolutionModel(WORLD, rng=seed, **settings)
 
     def solved(count):
         leader = animarium.resolve(model.setup, genome=model.survivor_files()[0])
@@ -163,7 +176,8 @@ def race(leaders, limit):
 if __name__ == "__main__":
     seeds = int(sys.argv[1]) if len(sys.argv) > 1 else 5
     limit = float(sys.argv[2]) if len(sys.argv) > 2 else 120
-    for name, leaders in (("animarium", our_leaders), ("neat-python", neat_leaders)):
+    small = partial(our_leaders, **SMALL_AND_BOLD)
+    for name, leaders in {"default": our_leaders, "small": small, "neat": neat_leaders}.items():
         rows = [race(leaders(seed), limit) for seed in range(seeds)]
         for seed, (seconds, trials, best) in enumerate(rows):
             verdict = "reached" if best >= TARGET else "not reached"

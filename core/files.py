@@ -141,8 +141,6 @@ def parse_json(text: str) -> Any:
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:
-        raise InputError(
-            f"line {error.lineno}: damaged or cut short ({error.msg})"
-        ) from None
+        raise InputError(f"line {error.lineno}: damaged or cut short ({error.msg})") from None
     except (RecursionError, ValueError):
         raise InputError("nested too deeply, or holding a number too long to read") from None
