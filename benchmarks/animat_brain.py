@@ -2,7 +2,7 @@
 
     python benchmarks/animat_brain.py learning     newborns, by brain, preset and mode
     python benchmarks/animat_brain.py departures   the default, with one departure undone at a time
-    python benchmarks/animat_brain.py evolution    champions on held-out lives, and on far longer ones
+    python benchmarks/animat_brain.py evolution    champions on held-out and far longer lives
     python benchmarks/animat_brain.py agreement    agreement by age
     python benchmarks/animat_brain.py speed        CPU time for a step, through each interface
 
