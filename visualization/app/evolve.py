@@ -28,6 +28,7 @@ from animarium.visualization.charts import Series, line_chart
 from animarium.visualization.shapes import BLUE, GREEN, ORANGE, Picture
 
 _POLL_SECONDS = 0.4
+_FIRST_SPAN = 200  # generations on the axis, until a longer run needs more
 _NO_RUN = "Choose a run"
 
 _run: solara.Reactive[Run | None] = solara.reactive(None)
@@ -183,4 +184,6 @@ def _chart(now: Progress | None, generations: int) -> Picture:
         Series("Population's score", ORANGE, column("mean_score")),
         Series("Population's share solved", GREEN, column("solved")),
     ]
-    return line_chart(column("generation"), series, "Generation", (860, 480), generations)
+    done = column("generation")
+    end = min(generations, max(_FIRST_SPAN, 2 * len(done)))
+    return line_chart(done, series, "Generation", (860, 480), end)

@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-import psutil
 
 from animarium.brains.genome_file import GenomeFile
 from animarium.core import workers
@@ -26,7 +25,6 @@ from animarium.visualization.app.lab import require_built_in
 
 CURVES = ("generation", "survivors_score", "mean_score", "solved")
 _MOST_LISTED = 50
-_NICENESS = 10
 _HUGE = 1e18
 
 
@@ -37,7 +35,7 @@ class _Worker:
         cores = str(max(1, workers.cores() - 1))
         # -P keeps the user's own files in this folder from standing in for modules.
         command = [sys.executable, "-P", "-m", "animarium.run", "resume", "--workers", cores]
-        self.process = psutil.Popen(
+        self.process = subprocess.Popen(
             [*command, str(folder)],
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
@@ -45,7 +43,6 @@ class _Worker:
             text=True,
             errors="replace",
         )
-        self.process.nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", _NICENESS))
         self.said = ""
         self.stopped = False
         self.listener = threading.Thread(target=self._listen, daemon=True)
@@ -53,14 +50,13 @@ class _Worker:
 
     def _listen(self) -> None:
         with self.process:
-            for line in self.process.stderr:
+            for line in self.process.stderr or ():
                 self.said = line.strip() or self.said
 
     def stop(self) -> None:
         self.stopped = True
         if self.listener.is_alive():
-            with contextlib.suppress(psutil.NoSuchProcess):
-                self.process.terminate()
+            self.process.terminate()
             self.listener.join(5)
 
 

@@ -109,6 +109,7 @@ def test_edits_change_the_solve_rate_survive_bad_input_and_stay_in_their_tab(vis
     for name, content, message in (
         (HOSTILE + ".json", b'{"format": ', HOSTILE + ".json, line 1"),
         ("trap.json", trap, "not built in"),
+        ("empty.json", b"", "empty.json"),
         ("photo.png", b"\x89PNG\xff", "not UTF-8"),
     ):
         upload(page, "Upload a genome", name, content)
