@@ -138,7 +138,7 @@ def test_resume_refuses_what_it_cannot_continue_faithfully(cli, interrupted, nam
 
 
 def test_extinction_and_a_full_world_are_reported_plainly(cli):
-    starving = run("--brain", "random", predator_upkeep=1000)
+    starving = run("--brain", "random", predator_upkeep=10_000)
     assert "The predators died out at tick 1" in cli(*starving)
     assert cli(*starving, "--json")["outcome"] == "predators extinct"
     crowded = run("--brain", "random", capacity=90, growth=20)
