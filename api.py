@@ -3,6 +3,7 @@
 from animarium.brains.custom import PlainBrain
 from animarium.brains.genome_file import GenomeFile
 from animarium.brains.interface import Interface
+from animarium.brains.mona.builder import Network
 from animarium.core.errors import InputError
 from animarium.core.jit import compiled
 from animarium.core.settings import Settings, setting
@@ -26,6 +27,7 @@ __all__ = [
     "Interface",
     "LandmarkModel",
     "MonkeyModel",
+    "Network",
     "PlainBrain",
     "PlainWorld",
     "PredatorPreyModel",

@@ -85,6 +85,9 @@ def finish(folder: Path, run: RunFile, setup: Setup, args: Namespace) -> None:
 
     def advance(news: tuple[int, int, float]) -> None:
         seed, generation, score = news
+        if not bar.n:  # the time spent compiling, or before a resume, says nothing of the pace
+            bar.unpause()
+            bar.initial = generation
         if generation > reached[seed]:
             bar.set_postfix_str(f"survivors score {score:.2f}", refresh=False)
             bar.update(generation - reached[seed])
