@@ -21,8 +21,20 @@ from animarium.model.trials import run_trials
 
 WORLD = "monkey-scrambled"
 COST, FALSEHOOD = 0.3, 4.0  # in fitness, of which a step saved is worth 0.25
-# Without avoidance, each action is explained by what the monkey wants, and not by what it shuns.
-SETTINGS = {"brain_avoidance": False, "brain_min_instincts": 6}
+SETTINGS = {
+    "brain_avoidance": False,  # so that what it wants explains each action, and not what it shuns
+    "brain_min_instincts": 6,
+    "brain_tweak_rate": 0.1,
+    # A small population, since this fitness is computed in Python.
+    "evolution_population": 60,
+    "evolution_survivors": 15,
+    "evolution_offspring": 6,
+    "evolution_trials": 8,
+    "evolution_islands": 1,
+    "evolution_retrials": 0,
+    "evolution_probes": 0,
+    "evolution_playoff": 100,
+}
 
 
 def experience(setup):
@@ -39,7 +51,7 @@ def evolved(seed, **options):
 
 
 def main(seed=0, path="monkey.json"):
-    first = evolved(int(seed))
+    first = evolved(int(seed), evolution_generations=300)
     lives = [
         experience(resolve(WORLD, "random")),
         experience(resolve(WORLD, genome=first.champion)),

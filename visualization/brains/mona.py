@@ -193,7 +193,7 @@ def _links(nodes: Nodes, layout: Layout, voices: Collection[str]) -> list[Shape]
                 path = _path(name, event, nodes, layout)
                 if nodes[name]["stake"] > 0:
                     staked.append(bend(path, faded(BLUE, 0.55), 1.4))
-                else:
+                elif name in voices or layout.radii[0] >= 2 * _WORDY:  # a single column
                     resting.append(bend(path, "#d5dae0"))
     return resting + staked
 

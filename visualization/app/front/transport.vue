@@ -52,7 +52,14 @@ module.exports = {
   },
   methods: {
     send() {
-      if (this.sent === null && this.wanted !== null) this.seek((this.sent = this.wanted));
+      if (this.sent !== null || this.wanted === null) return;
+      try {
+        this.seek((this.sent = this.wanted));
+      } catch {
+        // The page is being left, or the server has gone.
+        this.playing = false;
+        this.sent = this.wanted = null;
+      }
     },
     ask(step) {
       this.wanted = Math.max(0, Math.min(step, this.length === null ? Infinity : this.length));
