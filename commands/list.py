@@ -29,13 +29,20 @@ def main(args: Namespace) -> None:
 
 
 def _entries(names: list[str]) -> Iterator[_Entry]:
-    listed: dict[type, str] = {}
+    tables: dict[type, tuple[str, dict[str, Any]]] = {}  # worlds of one family share a table
     for section, kinds in (("world", worlds()), ("brain", brains())):
         for kind in (kind for kind in kinds.values() if kind.name in names):
-            summary, settings = kind.summary, list(declarations(section, kind.settings))
-            if (first := listed.setdefault(kind.settings, kind.name)) != kind.name:
+            summary = kind.summary
+            settings = [
+                s._replace(default=kind.defaults.get(s.name, s.default))
+                for s in declarations(section, kind.settings)
+            ]
+            own = {s.name: s.default for s in settings}
+            first, shown = tables.setdefault(kind.settings, (kind.name, own))
+            if first != kind.name:
                 summary, settings = f"{summary} It has the settings of {first}.", []
-            changes = {"Unless told": kind.defaults}
+            differing = {k: v for k, v in (own | dict(kind.defaults)).items() if shown.get(k) != v}
+            changes: dict[str, Flat] = {"Here": differing}
             changes |= {f"For {k}": v for k, v in getattr(kind, "suggestions", {}).items()}
             changes |= {f"Preset {k}": v for k, v in kind.presets.items()}
             changes = {when: values for when, values in changes.items() if values}

@@ -47,7 +47,7 @@ class Declaration(NamedTuple):
             return " or ".join(self.choices)
         if self.type is bool:
             return "true or false"
-        return "text" if self.low is None else f"{self.low:,} to {self.high:,}"
+        return "text" if self.low is None else f"{self.low:,.12g} to {self.high:,.12g}"
 
 
 def declarations(section: str, cls: type[Settings]) -> Iterator[Declaration]:

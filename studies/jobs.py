@@ -100,5 +100,7 @@ def _ecosystem_result(model: WholeRunModel) -> StageResult:
     ticks = range(0, length + 1, -(-length // _CURVE_POINTS))
     # A run that ends early keeps its last census, so that every replicate spans the same time.
     census = model.populations().set_index("tick").reindex(ticks, method="ffill")
-    curves: dict[str, Any] = {"tick": list(ticks)} | {n: census[n].tolist() for n in ("prey", "predators", "grass")}
+    curves: dict[str, Any] = {"tick": list(ticks)} | {
+        n: census[n].tolist() for n in ("prey", "predators", "grass")
+    }
     return StageResult(measures=summary, outcome=outcome, curves=curves)

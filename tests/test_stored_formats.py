@@ -1,0 +1,59 @@
+"""Files of every format version keep opening, whole. The fixtures are never regenerated."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from animarium import GenomeFile, resolve
+from animarium.model.worlds.predator_prey.checkpoint import Checkpoint
+
+VERSIONS = sorted((Path(__file__).parent / "fixtures").glob("version-*"))
+
+
+@pytest.fixture(params=VERSIONS, ids=lambda path: path.name)
+def old(request, tmp_path):
+    return shutil.copytree(request.param, tmp_path / "old")
+
+
+@pytest.mark.parametrize(
+    ("world", "name"),
+    [
+        ("monkey", "evolved/champion.json"),
+        ("monkey", "fs.json"),
+        ("cue-maze", "learned-mona.json"),
+        ("predator-prey", "ecosystem/prey.json"),
+    ],
+)
+def test_a_genome_loses_nothing(cli, old, world, name):
+    setup = resolve(world, genome=old / name)
+    assert setup.genome_of(setup.new_brain()).genome == GenomeFile.read(old / name).genome
+    assert cli("show", old / name)
+
+
+def test_an_evolution_is_read_and_continued(cli, old):
+    (run,) = cli("resume", old / "evolved", "--json")["runs"]
+    assert run["held_out"] == json.loads((old / "evolved/result.json").read_text())["held_out"]
+    assert (old / "evolved/fitness.png").exists()
+    (more,) = cli("evolve", "monkey", "--from", old / "evolved", "--json")["runs"]
+    assert more["generations"] == run["generations"]
+
+
+def test_trials_are_made_again(cli, old):
+    before = pd.read_csv(old / "trials/trials.csv")
+    assert cli("resume", old / "trials", "--json")["trials"] == len(before)
+
+
+def test_an_ecosystem_is_read(cli, old):
+    saved = json.loads((old / "ecosystem/result.json").read_text())["summary"]
+    assert cli("resume", old / "ecosystem", "--json") == saved
+    assert Checkpoint.read(old / "ecosystem-unfinished/checkpoint.json").tick == 2
+
+
+def test_a_study_gives_the_same_tables(cli, old):
+    tables = {name: pd.read_csv(old / "study" / name) for name in ("runs.csv", "history.csv")}
+    cli("study", old / "study")
+    for name, before in tables.items():
+        pd.testing.assert_frame_equal(pd.read_csv(old / "study" / name)[before.columns], before)
