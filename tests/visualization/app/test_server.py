@@ -1,4 +1,7 @@
 import http.client
+import os
+import subprocess
+import sys
 
 import psutil
 import pytest
@@ -15,6 +18,22 @@ def test_the_page_has_no_telemetry_even_if_the_environment_asks_for_development(
     assert status == 200
     assert b"solara.dev/static" not in page
     assert b"solara.production = true" in page
+
+
+def test_the_servers_own_telemetry_is_off_even_if_the_environment_asks_for_it(tmp_path):
+    code = (
+        "import sys\n"
+        "from animarium.visualization.app.server import serve\n"
+        "def tell(address):\n"
+        "    from solara.server.settings import telemetry\n"
+        "    sys.exit(f'telemetry {telemetry.mixpanel_enable}')\n"
+        "serve(0, tell)\n"
+    )
+    asking = os.environ | {"SOLARA_TELEMETRY_MIXPANEL_ENABLE": "true"}
+    done = subprocess.run(
+        [sys.executable, "-c", code], cwd=tmp_path, env=asking, capture_output=True
+    )
+    assert b"telemetry False" in done.stderr
 
 
 SOCKET = {
