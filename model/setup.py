@@ -14,7 +14,7 @@ from animarium.core import plugins
 from animarium.core.errors import InputError, quote, unknown
 from animarium.core.files import Checked, place
 from animarium.core.settings import PRESETS, Flat, Settings, check_names, dotted, flatten, validate
-from animarium.model.evolution.settings import EvolutionSettings
+from animarium.model.evolution.settings import EvolutionSettings, shrunk_to_fit
 from animarium.model.registry import WorldName, find_world, worlds
 from animarium.model.world import AnyWorldKind, World
 
@@ -95,7 +95,8 @@ def resolve(
         if genome is None and not given:
             return world
         file = _read(genome)
-        kept = {**world.settings, **(file.settings if file else {}), **given}
+        kept = {**world.settings, **(file.settings if file else {})}
+        kept |= shrunk_to_fit(kept, given) | given
         return resolve(world.world, world.brain, file or world.genome, world.preset, kept)
 
     world_kind, implied = find_world(world)
@@ -123,7 +124,7 @@ def resolve(
         with place(file.source):
             check_names(file.settings, sections)
             validate("brain", brain_kind.settings, values)
-    values |= given
+    values |= shrunk_to_fit(values, given) | given
     setup = Setup(
         world_kind,
         brain_kind,

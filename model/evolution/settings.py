@@ -1,20 +1,22 @@
 """The settings of the genetic algorithm. Each brain supplies the values that suit it."""
 
-from typing import Self
+from typing import Any, Self
 
 from pydantic import model_validator
 
-from animarium.core.settings import Settings, setting
+from animarium.core.settings import Flat, Settings, setting, validate
 
 MAX_TRIALS_AT_ONCE = 2_000_000
 
 
 class EvolutionSettings(Settings):
     generations: int = setting(100, "How many generations to run.", 1, 1_000_000)
-    population: int = setting(40, "Members tested in each generation.", 2, 100_000)
+    population: int = setting(
+        40, "Members in a generation. Lowering it lowers the next two counts in step.", 2, 100_000
+    )
     survivors: int = setting(10, "The fittest members, who breed.", 1, 100_000)
-    elitism: bool = setting(True, "Survivors stay in the population and are tested again.")
     offspring: int = setting(0, "Children of two survivors; the rest are mutants.", 0, 100_000)
+    elitism: bool = setting(True, "Survivors stay in the population and are tested again.")
     trials: int = setting(4, "Trials for each member in each generation.", 1, 10_000)
     islands: int = setting(1, "In a run's first half, groups that evolve apart.", 1, 1000)
     retrials: int = setting(
@@ -46,3 +48,16 @@ class EvolutionSettings(Settings):
                 "lower evolution.population, evolution.trials, or evolution.playoff"
             )
         return self
+
+
+def shrunk_to_fit(usual: Flat, given: Flat) -> dict[str, Any]:
+    """Survivors and offspring in their usual proportions, if a smaller population is given."""
+    if "evolution.population" not in given:
+        return {}
+    before = validate("evolution", EvolutionSettings, usual)
+    alone = {"evolution.population": given["evolution.population"], "evolution.survivors": 1}
+    share = min(1, validate("evolution", EvolutionSettings, alone).population / before.population)
+    return {
+        "evolution.survivors": max(1, int(before.survivors * share)),
+        "evolution.offspring": int(before.offspring * share),
+    }

@@ -31,3 +31,13 @@ def test_a_stored_setup_is_the_same_setup(appendix):
     restored = setup.stored().restore()
     assert (restored.settings, restored.genome.genome) == (setup.settings, setup.genome.genome)
     assert setup.changes() == {"world.steps": 9}
+
+
+def test_a_smaller_population_keeps_its_proportions_unless_told():
+    def counts(**given):
+        options = resolve("monkey", preset="paper", settings=given).evolution
+        return options.survivors, options.offspring
+
+    assert counts(evolution_population=10) == (5, 1)
+    assert counts(evolution_population=10, evolution_survivors=2) == (2, 1)
+    assert counts(evolution_population=40) == (10, 2)
