@@ -1,5 +1,6 @@
 """`animarium reproduce`: the experiments of the two papers, and one report on their claims."""
 
+import shlex
 from argparse import Namespace
 from pathlib import Path
 
@@ -30,7 +31,7 @@ def main(args: Namespace) -> None:
         raise InputError(f"{folder} holds another {REPORT}. Choose another --out")
     folder.mkdir(parents=True, exist_ok=True)
     sections = {}
-    with locked(folder), resumable(" ".join(["reproduce", *args.names, f"--out {folder}"])):
+    with locked(folder), resumable(shlex.join(["reproduce", *args.names, "--out", str(folder)])):
         for name in names:
             with open_study(folder / name, make_plan(known[name])) as study:
                 sections[name] = finish(study, args.workers)

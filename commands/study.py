@@ -1,5 +1,7 @@
 """`animarium study`: carry out a study file, or finish the study in a folder."""
 
+import shlex
+import sys
 from argparse import Namespace
 from collections.abc import Collection
 from pathlib import Path
@@ -20,15 +22,27 @@ def main(args: Namespace) -> None:
         folder, plan = args.file, None
     else:
         folder, plan = args.out or Path("runs", args.file.stem), make_plan(args.file, named)
-    with open_study(folder, plan) as study, resumable(f"study {folder}"):
+    with open_study(folder, plan) as study, resumable(_again(folder, args)):
         section = finish(study, args.workers, args.scheduler, named)
         write_report(folder / REPORT, section.presentation.title, [section])
     for cell in section.findings.cells[:_MAX_PRINTED]:
         found = [f"{n} {cell.measures[n]}" for n in section.presentation.plot if n in cell.measures]
-        print(f"{cell.label}: {', '.join(found)}")
+        print(f"{cell.label}: {', '.join(found)}" + (f" ({cell.endings})" if cell.endings else ""))
+    if (more := len(section.findings.cells) - _MAX_PRINTED) > 0:
+        print(f"... and {more:,} more in summary.csv")
     print_verdicts(section)
     print(f"Saved in {folder}: {REPORT}, runs.csv, summary.csv and plots")
+    for remark in section.remarks:
+        print(f"animarium: {remark}. Correct it, and no run is repeated", file=sys.stderr)
     require_no_failures(section, folder)
+
+
+def _again(folder: Path, args: Namespace) -> str:
+    """The command that goes on with this study."""
+    cluster = [args.scheduler] if args.scheduler else []
+    options = {"--world": args.worlds, "--brain": args.brains, "--scheduler": cluster}
+    words = [word for option, values in options.items() for v in values for word in (option, v)]
+    return shlex.join(["study", str(folder), *words])
 
 
 def finish(

@@ -7,12 +7,13 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from animarium.core.errors import InputError
+from animarium.core.errors import InputError, unknown
 from animarium.core.files import Checked, place, read_text
 from animarium.core.settings import dotted
 from animarium.model.trials import MAX_TRIALS
 
 MAX_RUNS = 1_000_000
+CHOICES = ("world", "brain", "genome", "preset")
 
 
 def _flat(table: Any) -> Any:
@@ -25,7 +26,28 @@ def _flat(table: Any) -> Any:
             else:
                 yield f"{prefix}{name}", value
 
-    return dotted(dict(walk("", table))) if isinstance(table, dict) else table
+    if not isinstance(table, dict):
+        return table
+    values = dotted(dict(walk("", table)))
+    for name, value in values.items():
+        choice = name in CHOICES and all(isinstance(each, str) for each in _listed(value))
+        if name in Description.model_fields and not choice:
+            raise ValueError(f"{name} is not a setting: move it above this table's heading")
+    return values
+
+
+def _single(table: Any) -> Any:
+    values = _flat(table)
+    for name, value in values.items() if isinstance(values, dict) else ():
+        if isinstance(value, list):
+            raise ValueError(f"{name} has a list of values, which belongs under [sweep]")
+    return values
+
+
+def _tables(value: Any) -> Any:
+    if isinstance(value, dict):
+        raise ValueError("there may be several, so head each with double brackets: [[...]]")
+    return value
 
 
 def _listed(value: Any) -> Any:
@@ -38,6 +60,7 @@ def _lower(value: Any) -> Any:
 
 type Value = bool | int | float | str
 type Several[T] = Annotated[list[T], BeforeValidator(_listed), Field(min_length=1)]
+type Tables[T] = Annotated[list[T], BeforeValidator(_tables)]
 type Mode = Annotated[Literal["run", "evolve"], BeforeValidator(_lower)]
 
 
@@ -52,7 +75,8 @@ class _Table(Checked):
             raise ValueError("two keys differ only in letter case")
         for name in lowered:
             if name not in cls.model_fields:
-                raise ValueError(f"unknown key {name!r}. Use: {', '.join(cls.model_fields)}")
+                hint = ". Settings go under [set]" if "set" in cls.model_fields else ""
+                raise ValueError(f"{unknown('key', name, cls.model_fields)}{hint}")
         return lowered
 
 
@@ -62,7 +86,7 @@ class _Part(_Table):
     name: str = ""
     mode: Mode | None = None
     trials: int | None = Field(default=None, ge=1, le=MAX_TRIALS)
-    set: Annotated[dict[str, Value], BeforeValidator(_flat)] = {}
+    set: Annotated[dict[str, Value], BeforeValidator(_single)] = {}
 
 
 class Stage(_Part):
@@ -80,7 +104,7 @@ class Group(_Part):
     genome: Several[str] | None = None
     preset: Several[str] | None = None
     sweep: Annotated[dict[str, Several[Value]], BeforeValidator(_flat)] = {}
-    stages: list[Stage] = Field(default=[], max_length=100)
+    stages: Tables[Stage] = Field(default=[], max_length=100)
 
 
 class Claim(_Table):
@@ -98,6 +122,8 @@ class Claim(_Table):
     def _bounded(self) -> Self:
         if self.at_least is None and self.at_most is None:
             raise ValueError("a claim needs at_least, at_most or both")
+        if self.at_least is not None and self.at_most is not None and self.at_least > self.at_most:
+            raise ValueError("at_least is above at_most, so the claim could never hold")
         return self
 
 
@@ -109,12 +135,12 @@ class Presentation(_Table):
     replicates: int = Field(10, ge=1, le=MAX_RUNS)
     plot: Several[str] = ["score"]
     curves: Several[str] | None = None
-    claims: list[Claim] = []
+    claims: Tables[Claim] = []
 
 
 class Description(Group, Presentation):
     seed: int = Field(0, ge=0, le=2**62)
-    groups: list[Group] = []
+    groups: Tables[Group] = []
 
     @property
     def presentation(self) -> Presentation:

@@ -10,11 +10,13 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from animarium.studies.estimates import Estimate
 from animarium.studies.folder import Study
 from animarium.studies.tables import MAX_CURVES, Cell
 from animarium.visualization.plots import COLOURS, new_figure, save
 
 _MAX_DOTS = 40
+_HALF_LINE = 38  # letters of a legend
 _USUAL_CURVES = ("survivors_score", "prey", "predators")
 _INTERVAL = "mean and 95% interval"
 
@@ -64,6 +66,7 @@ def _lines(title: str, name: str, cells: list[Cell], factor: str) -> Figure:
     for number, (label, points) in enumerate(itertools.islice(series.items(), MAX_CURVES)):
         x, mean, margin = np.array(sorted(points)).T
         _band(axes, number, x, mean, margin, label=label, marker="o" if len(x) < 30 else "")
+    _keep_sign(axes, [cell.measures[name] for cell in cells])
     return _with_legend(figure, len(series))
 
 
@@ -84,7 +87,15 @@ def _curves(title: str, name: str, cells: list[Cell]) -> Figure:
             if start:
                 axes.axvline(start, color="#999999", linewidth=0.6, linestyle=":")
             start += time[-1]
+    _keep_sign(axes, [cell.curves[name] for cell in cells])
     return _with_legend(figure, len(conditions))
+
+
+def _keep_sign(axes: Axes, found: list[Estimate]) -> None:
+    """The interval of a few seeds can reach far below zero, where no count or share lies."""
+    low, high = axes.get_ylim()
+    if all(np.min(each.min) >= 0 for each in found):
+        axes.set_ylim(bottom=max(low, -0.05 * high))
 
 
 def _band(axes: Axes, number: int, x: Any, mean: Any, margin: Any, **style: Any) -> None:
@@ -96,8 +107,10 @@ def _band(axes: Axes, number: int, x: Any, mean: Any, margin: Any, **style: Any)
 def _with_legend(figure: Figure, series: int) -> Figure:
     if series > 1:
         more = f"The first {MAX_CURVES} of {series:,}" if series > MAX_CURVES else None
-        legend = figure.legend(loc="outside lower center", ncols=2, frameon=False, title=more)
+        _, labels = figure.axes[0].get_legend_handles_labels()
+        across = 2 if max(map(len, labels), default=0) <= _HALF_LINE else 1
+        legend = figure.legend(loc="outside lower center", ncols=across, frameon=False, title=more)
         for text in legend.get_texts():
             text.set_parse_math(False)
-        figure.set_figheight(4 + 0.12 * min(series, MAX_CURVES))
+        figure.set_figheight(4 + 0.24 / across * min(series, MAX_CURVES))
     return figure

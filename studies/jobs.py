@@ -1,7 +1,9 @@
 """One run of a study: one condition and one seed, through all its stages."""
 
 import statistics
+import traceback
 from collections.abc import Collection
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from animarium.brains.genome_file import GenomeFile
@@ -71,9 +73,14 @@ def work(job: Job) -> Done:
                 result.stages.append(_evolution_result(evolved))
                 champions[number] = evolved.champion or evolved.best()
     except Exception as error:  # a user's brain may raise anything, and the study must go on
-        kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
-        result.error = f"{kind}{error}"
+        result.error = str(error) if isinstance(error, InputError) else _located(error)
     return Done(job, result, champions)
+
+
+def _located(error: Exception) -> str:
+    """With the line that raised it, since a worker's traceback is seen by nobody."""
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{type(error).__name__}: {error} ({Path(frame.filename).name}, line {frame.lineno})"
 
 
 def lost(job: Job) -> Done:

@@ -22,6 +22,7 @@ from animarium.model.setup import Setup, StoredSetup, require_named, resolve
 from animarium.model.worlds.predator_prey.ecosystem import require_room
 from animarium.model.worlds.predator_prey.species import species_of
 from animarium.studies.description import (
+    CHOICES,
     MAX_RUNS,
     Description,
     Group,
@@ -33,7 +34,7 @@ from animarium.studies.description import (
 )
 
 MAX_CONDITIONS = 10_000
-_CHOICES = ("world", "brain", "genome", "preset")
+_POPULATIONS = ["late_prey", "late_predators"]
 
 
 class PlannedStage(Checked):
@@ -90,11 +91,14 @@ def make_plan(path: Path, named: Collection[object] = ()) -> Plan:
         planner = _Planner(path.parent, named)
         conditions = [condition for group in groups for condition in planner.conditions(group)]
         _check_labels(study, conditions)
+        _check_effect(groups, conditions)
     decisive = study.model_dump(exclude=set(Presentation.model_fields), exclude_defaults=True)
     return Plan(
         digest=hashlib.sha256(json.dumps([decisive, planner.inputs]).encode()).hexdigest(),
         seed=study.seed,
-        presentation=study.presentation.model_copy(update={"title": study.title or path.stem}),
+        presentation=study.presentation.model_copy(
+            update={"title": study.title or path.stem, "plot": _plotted(study, conditions)}
+        ),
         conditions=conditions,
         genomes=planner.genomes,
         versions=versions(),
@@ -109,7 +113,32 @@ def _inherit(study: Description, group: Group) -> Group:
 
 
 def _axes(group: Group) -> dict[str, list[Any]]:
-    return {name: getattr(group, name) or [None] for name in _CHOICES} | group.sweep
+    return {name: getattr(group, name) or [None] for name in CHOICES} | group.sweep
+
+
+def _plotted(study: Description, conditions: list[Condition]) -> list[str]:
+    """An ecosystem has no score, so its populations stand in."""
+    if "plot" in study.model_fields_set:
+        return study.plot
+    crowded = [bool(stage.species) for condition in conditions for stage in condition.stages]
+    return ([] if all(crowded) else study.plot) + (_POPULATIONS if any(crowded) else [])
+
+
+def _check_effect(groups: list[Group], conditions: list[Condition]) -> None:
+    """Refuse what no run would heed: the results would bear labels that they had not earned."""
+    modes = {stage.mode for condition in conditions for stage in condition.stages}
+    for group in groups:
+        fixed = [{*stage.set, *stage.model_dump(exclude_none=True)} for stage in group.stages]
+        for name, values in _axes(group).items():
+            if len(values) > 1 and fixed and all(name in names for names in fixed):
+                raise InputError(f"{name} is swept, but every stage sets its own")
+        for name in itertools.chain(group.sweep, group.set, *fixed):
+            if name.startswith("evolution.") and "evolve" not in modes:
+                raise InputError(f'{name} is given, but nothing evolves: add mode = "evolve"')
+        if "run" not in modes and any(part.trials for part in (group, *group.stages)):
+            raise InputError(
+                'trials is only for mode = "run": set evolution.trials or evolution.held_out'
+            )
 
 
 def _check_labels(study: Description, conditions: list[Condition]) -> None:
@@ -148,7 +177,7 @@ class _Planner:
     def _stages(self, group: Group, values: dict[str, Any]) -> Iterator[PlannedStage]:
         evolved: Setup | None = None
         for number, stage in enumerate(group.stages or [Stage()], 1):
-            swept = {name: value for name, value in values.items() if name not in _CHOICES}
+            swept = {name: value for name, value in values.items() if name not in CHOICES}
             setup = resolve(
                 self._world(stage.world or values["world"]),
                 self._brain(values["brain"]),

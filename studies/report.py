@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import jinja2
 
+from animarium.core.errors import unknown
 from animarium.core.files import write_text
 from animarium.model.folders import versions
 from animarium.studies.claims import Verdict, judge
@@ -22,6 +23,20 @@ class Section(NamedTuple):
     findings: Findings
     verdicts: list[Verdict]
     figures: list[Path]
+
+    @property
+    def remarks(self) -> list[str]:
+        """Why something that the study asks for is not there."""
+        asked, found = self.presentation, self.findings
+        if not found.measures:
+            return []
+        measures = dict.fromkeys([*asked.plot, *(claim.measure for claim in asked.claims)])
+        said = [unknown("measure", n, found.measures) for n in measures if n not in found.measures]
+        curves = found.curves or ["none, since nothing here evolves"]
+        said += [
+            unknown("curve", name, curves) for name in asked.curves or () if name not in curves
+        ]
+        return list(map(str, said))
 
 
 def sum_up(study: Study) -> Section:

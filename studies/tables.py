@@ -1,6 +1,6 @@
 """A study's tidy CSV files, streamed from the saved runs so that memory stays flat."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -25,6 +25,12 @@ class Cell:
     stage: PlannedStage
     measures: dict[str, Estimate] = field(default_factory=lambda: defaultdict(Estimate))
     curves: dict[str, Estimate] = field(default_factory=lambda: defaultdict(Estimate))
+    outcomes: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def endings(self) -> str:
+        """How an ecosystem's runs ended, in words."""
+        return ", ".join(f"{name} in {count:,}" for name, count in self.outcomes.most_common())
 
     @property
     def label(self) -> str:
@@ -49,16 +55,17 @@ class Cell:
 @dataclass
 class Findings:
     cells: list[Cell]
-    failures: int
-    first_error: str
+    failures: int = 0
+    first_error: str = ""
+    measures: dict[str, None] = field(default_factory=dict)  # the names met, in order
+    curves: dict[str, None] = field(default_factory=dict)
 
 
 def write_tables(study: Study) -> Findings:
     """Write `runs.csv`, `summary.csv` and, if any stage has curves, `history.csv`."""
     grid = [[Cell(c, stage) for stage in c.stages] for c in study.plan.conditions]
-    findings = Findings([cell for row in grid for cell in row], 0, "")
-    measures: dict[str, None] = {}
-    curves: dict[str, None] = {}
+    findings = Findings([cell for row in grid for cell in row])
+    measures, curves = findings.measures, findings.curves
     for cell, _, result, error in _stages(study, grid):
         measures |= dict.fromkeys(result.measures)
         curves |= dict.fromkeys(result.curves)
@@ -68,6 +75,8 @@ def write_tables(study: Study) -> Findings:
         if len(grid) <= MAX_CURVES:
             for name, values in result.curves.items():
                 cell.curves[name].add(np.array(values, float))
+        if result.outcome:
+            cell.outcomes[result.outcome] += 1
         findings.failures += bool(error)
         findings.first_error = findings.first_error or error
 

@@ -86,7 +86,10 @@ def test_a_failed_run_is_recorded_and_the_rest_go_on(cli):
     text = 'world = "monkey"\nbrain = ["sulky:Brain", "random"]\nreplicates = 2\ntrials = 2'
     assert "add --brain sulky:Brain" in study(cli, text, status=2)
     assert "2 runs failed" in study(cli, text, "--brain", "sulky:Brain", status=2)
-    assert rows()["error"].fillna("").tolist() == ["KeyError: '<b>no'"] * 2 + [""] * 2
+    assert (
+        rows()["error"].fillna("").tolist()
+        == ["KeyError: '<b>no' (sulky.py, line 2)"] * 2 + [""] * 2
+    )
     assert "&lt;b&gt;no" in Path("o/report.html").read_text()
 
 
@@ -130,6 +133,18 @@ def test_verdicts_are_computed(cli, appendix):
     assert all(line in said for line in ("[holds] A", "[does not hold] B", "[undecided] C"))
 
 
+def test_a_misspelt_measure_is_pointed_out(cli):
+    study(cli, 'world = "monkey"\ntrials = 2\nreplicates = 1\nplot = "sovled"')
+    assert "Did you mean &#39;solved&#39;" in Path("o/report.html").read_text()
+
+
+def test_an_ecosystem_reports_its_populations_and_how_it_ended(cli):
+    small = "set.world = { size = 12, prey = 0, predators = 3, steps = 400 }"
+    said = study(cli, f'world = "predator-prey"\nreplicates = 2\n{small}')
+    assert "late_prey 0.000" in said
+    assert "predators extinct in 2" in said
+
+
 def test_reproduce_writes_one_report(cli):
     assert "Found:" in cli("reproduce", "base-case", "--workers", 1, "--out", "r")
     page = Path("r/report.html").read_text()
@@ -146,15 +161,22 @@ def test_every_experiment_is_a_valid_study_with_claims(name):
     ("text", "message"),
     [
         ("world = monkey", "not valid TOML.*line 1"),
-        ('wrld = "monkey"', "unknown key 'wrld'. Use: .*world"),
+        ('wrld = "monkey"', "unknown key 'wrld'. Did you mean 'world'"),
         ("replicates = 2", "names no world"),
         ('world = "monkey"\nmode = "fly"', "mode: .*'run' or 'evolve'"),
         ('world = "monkey"\n[sweep]\nworld.steps = [5, 0]', "world.steps cannot be 0"),
         ('world = "monkey"\n[sweep]\nworld.steps = [5, 5]', "occurs twice"),
         ('world = ["monkey", "flowers"]\nreplicates = 1000000', "the limits are"),
         (STAGED.replace('"monkey-scrambled"', '"flowers"'), "stage 2 has other senses"),
+        ('world = "monkey"\n[set]\nworld.steps = [5, 6]', "belongs under .sweep."),
+        ('world = "monkey"\n[sweep]\nworld.steps = [5]\nreplicates = 3', "move it above"),
+        ("[sweep]\nworld = [1, 2]", "world is not a setting"),
+        ('world = "monkey"\n[stages]\nname = "a"', "double brackets"),
+        ('world = "monkey"\n[sweep]\nevolution.trials = [1, 2]', "nothing evolves"),
+        ('world = "monkey"\nmode = "evolve"\ntrials = 5', "trials is only for"),
+        ('world = ["monkey", "flowers"]\n[[stages]]\nworld = "monkey"', "every stage sets"),
     ],
-    ids=range(8),
+    ids=range(15),
 )
 def test_a_bad_study_is_refused_before_any_run(tmp_path, text, message):
     (tmp_path / "s.toml").write_text(text)
