@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from animarium.visualization.shapes import INK, MUTED, Picture, Shape, line, text
@@ -72,7 +73,5 @@ def _thinned(values: ArrayLike) -> np.ndarray:
 
 def _ticks(low: float, high: float, about: int) -> list[float]:
     """Round numbers that span `low` to `high`."""
-    rough = (high - low) / about
-    power = 10.0 ** math.floor(math.log10(rough))
-    step = next(power * m for m in (1, 2, 2.5, 5, 10) if power * m >= rough)
-    return [k * step for k in range(math.floor(low / step), math.ceil(high / step - 1e-9) + 1)]
+    ticks = MaxNLocator(about, steps=[1, 2, 2.5, 5, 10]).tick_values(low, high)
+    return [float(tick) for tick in ticks]

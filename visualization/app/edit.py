@@ -1,10 +1,10 @@
 """Edit: change the instincts, the map or the settings, and see at once what that does."""
 
-import math
 import time
 from typing import Any
 
 import solara
+from scipy.stats import binomtest
 
 from animarium.brains.genome_file import GenomeFile
 from animarium.core.errors import InputError
@@ -115,7 +115,7 @@ def _Figures(now: dict[str, Any], before: dict[str, Any] | None) -> None:
         Words("solved")
     with Box("meter"):
         Box("level", style=f"width:{solved:.1%}")
-    low, high = _wilson(solved, TRIALS)
+    low, high = binomtest(round(solved * TRIALS), TRIALS).proportion_ci(method="wilson")
     Hint(f"95% interval: {low:.1%} to {high:.1%}")
     rows = (
         ("solved", "Solved", ".1%"),
@@ -129,14 +129,6 @@ def _Figures(now: dict[str, Any], before: dict[str, Any] | None) -> None:
             Words(name)
             for summary in (before, now):
                 Words(format(summary[key], form) if summary and summary[key] is not None else "-")
-
-
-def _wilson(share: float, count: int) -> tuple[float, float]:
-    """Wilson's 95% interval, which holds at shares of 0 and 1 too."""
-    weight = 1.96**2 / count
-    spread = math.sqrt(weight * share * (1 - share) + weight**2 / 4)
-    middle = share + weight / 2
-    return max(0.0, middle - spread) / (1 + weight), (middle + spread) / (1 + weight)
 
 
 @solara.component
