@@ -12,6 +12,14 @@ from animarium.core.errors import InputError
 from animarium.core.settings import Settings
 from animarium.core.trees import arrays
 
+TAKEN = {
+    *("trial", "trials", "solved", "goals", "reward", "score", "late_score", "fitness", "steps"),
+    *("mean_steps", "seconds", "generation", "generations", "best_fitness", "mean_fitness"),
+    *("mean_score", "survivors_score", "survivors_solved", "seed", "condition", "group", "stage"),
+    *("mode", "world", "brain", "preset", "genome", "champion", "outcome", "error"),
+}
+"""The columns that share a table with a brain's measures, which would overwrite them."""
+
 
 class PlainBrain(Brain):
     """The base of a brain in ordinary Python. Override `choose`, and whatever else you need."""
@@ -31,7 +39,7 @@ class CustomBrainKind(BrainKind[Brain, Settings]):
         self.name = plugins.reference(cls)
         self.summary = (cls.__doc__ or "").strip().partition("\n")[0]
         self.settings = plugins.settings_of(cls, Settings)
-        self.measures = tuple(getattr(cls, "measures", ()))
+        self.measures = _measures(cls)
         self.evolves = plugins.defines(cls, Brain, "mutate")
         self.born_random = plugins.defines(cls, Brain, "randomize")
         plugins.complete(cls, Brain, required=("choose",))
@@ -41,6 +49,9 @@ class CustomBrainKind(BrainKind[Brain, Settings]):
 
     def build(self, interface: Interface, settings: Settings) -> Brain:
         brain: Any = plugins.construct(self.cls, interface=interface, settings=settings)
+        if isinstance(brain, PlainBrain):  # whose own `__init__` need not call ours
+            vars(brain).setdefault("interface", interface)
+            vars(brain).setdefault("settings", settings)
         if not isinstance(brain, tuple):  # else a genome set on the class would be everyone's
             brain.genome = copy.deepcopy(getattr(brain, "genome", PlainBrain.genome))
         genome = getattr(brain, "genome", None)
@@ -51,6 +62,16 @@ class CustomBrainKind(BrainKind[Brain, Settings]):
             )
         built: Brain = brain
         return built
+
+
+def _measures(cls: type) -> tuple[str, ...]:
+    names, where = getattr(cls, "measures", ()), plugins.reference(cls)
+    if not (isinstance(names, tuple | list) and all(isinstance(name, str) for name in names)):
+        raise InputError(f'{where}: `measures` must be a tuple of names, such as ("size",)')
+    for name in names:
+        if name in TAKEN or names.count(name) > 1:
+            raise InputError(f"{where}: results already have a column {name!r}; rename the measure")
+    return tuple(names)
 
 
 def _is_tree(genome: object) -> bool:

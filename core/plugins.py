@@ -37,11 +37,16 @@ def load(name: str) -> type:
     if str(Path.cwd()) not in sys.path:
         sys.path.append(str(Path.cwd()))
     try:
-        found = getattr(importlib.import_module(module), attribute)
-    except (ImportError, AttributeError, SyntaxError) as error:
-        raise InputError(f"cannot load {name}: {error}") from None
+        imported = importlib.import_module(module)
+    except (ImportError, SyntaxError) as error:
+        cause = "leave out the .py" if module.endswith(".py") else error
+        raise InputError(f"cannot load {name}: {cause}") from None
+    found = getattr(imported, attribute, None)
     if not isinstance(found, type):
-        raise InputError(f"cannot load {name}: it is not a class")
+        source, own = getattr(imported, "__file__", None) or module, Path(f"{module}.py")
+        hidden = own.exists() and own.resolve() != Path(source).resolve()
+        hint = f". It hides your {own}, so rename that" if hidden else ""
+        raise InputError(f"cannot load {name}: {source} has no class {attribute}{hint}")
     return found
 
 

@@ -42,6 +42,8 @@ class CustomWorldKind(WorldKind[World, WorldSettings]):
 
     def build(self, settings: WorldSettings) -> World:
         world: World = plugins.construct(self.cls, settings=settings)
+        if isinstance(world, PlainWorld):  # whose own `__init__` need not call ours
+            vars(world).setdefault("settings", settings)
         return world
 
     def model(self) -> type[Any]:

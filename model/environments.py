@@ -1,5 +1,6 @@
 """The worlds of one animal as Gymnasium environments. Importing this module registers them."""
 
+import operator
 from typing import Any, NamedTuple
 
 import gymnasium
@@ -62,12 +63,16 @@ class WorldEnv(gymnasium.Env[Ints, np.int64]):
         arena, life = self.arena, self.arena.life
         if self._over:
             raise gymnasium.error.ResetNeeded("the episode is over: call `reset`")
-        if not 0 <= action < len(life.allowed):
+        try:
+            index = operator.index(action)
+        except TypeError:
+            index = -1
+        if not 0 <= index < len(life.allowed):
             raise InputError(f"actions go from 0 to {len(life.allowed) - 1}, not {quote(action)}")
         reward, goal = 0.0, False
-        if life.allowed[action]:
+        if life.allowed[index]:
             puppet: Any = arena.brain
-            puppet.order[0] = action
+            puppet.order[0] = index
             arena.advance(1)
             row = arena.log.steps[0]
             reward, goal = float(row["reward"]), bool(row["goal"])

@@ -2,7 +2,7 @@ import gymnasium
 import pytest
 from gymnasium.utils.env_checker import check_env
 
-from animarium import resolve, run_trials
+from animarium import InputError, resolve, run_trials
 from animarium.model.environments import WorldEnv
 from animarium.model.registry import worlds
 
@@ -38,3 +38,11 @@ def test_a_masked_action_only_uses_up_a_step():
     assert env.step(0)[3]
     with pytest.raises(gymnasium.error.ResetNeeded):
         env.step(0)
+
+
+@pytest.mark.parametrize("action", [-1, 6, 1.0, "Climb", None])
+def test_what_is_no_action_is_refused(action):
+    env = WorldEnv()
+    env.reset(seed=0)
+    with pytest.raises(InputError, match="actions go from 0 to 5"):
+        env.step(action)

@@ -10,6 +10,8 @@ import pytest
 
 import animarium
 from animarium import InputError
+from animarium.brains.custom import TAKEN
+from animarium.model.evolution.model import COLUMNS
 
 SMALL = ["--generations", 8, "--set", "evolution.population=12", "--set", "evolution.survivors=3"]
 SMALL += ["--set", "evolution.held_out=10", "--set", "evolution.playoff=2"]
@@ -115,6 +117,27 @@ class Misshapen(Good):
         pass
 
 
+class Wordy(Good):
+    def __init__(self, interface, settings):
+        pass
+
+    def choose(self, percept, allowed, rng):
+        return self.interface.actions[0]
+
+
+class Boastful(Good):
+    measures = ("score",)
+
+
+class Commaless(Good):
+    measures = "size"
+
+
+class Telling(Good):
+    def report(self, measures):
+        return [1]
+
+
 class Coin(animarium.PlainWorld):
     interface = animarium.Interface({"side": ("Heads", "Tails")}, ("Toss",), {"side": "Heads"})
 
@@ -139,6 +162,29 @@ class Priceless(Coin):
         return animarium.Effect(float("nan"))
 
 
+class Blind(Coin):
+    def sense(self, percept, allowed):
+        allowed[:] = True
+
+
+class Terse(Coin):
+    def act(self, action, rng):
+        return 1.0
+
+
+class Astray(Coin):
+    def position(self):
+        return self.side, 0
+
+
+class Thankless(Coin):
+    def act(self, action, rng):
+        return animarium.Effect(goal=True)
+
+    def score(self, span):
+        return span.steps / span.goals
+
+
 class Fidgety(Coin):
     def sense(self, percept, allowed):
         self.side = 1 - self.side
@@ -156,6 +202,16 @@ class Fidgety(Coin):
         (Listed, "must be a NumPy array"),
         (Misshapen, r"learn\(self, outcome, reward, round_over, rng\)"),
         (dict, "is not a brain"),
+        (Wordy, "must return an action's index, not '"),
+        (Boastful, "already have a column 'score'"),
+        (Commaless, "a tuple of names"),
+        (Telling, "must fill in"),
+        (Coin(None), "not an instance"),
+        (Blind, "must write every item"),
+        (Terse, "must return an `Effect`, not 1.0"),
+        (Astray, "outside `size`"),
+        (Thankless, "if no goal is reached"),
+        ("own_brain.py:Reflexes", "leave out the .py"),
         (Edgy, "does not list"),
         (Priceless, "not a number"),
         (Fidgety, "change nothing else"),
@@ -164,3 +220,13 @@ class Fidgety(Coin):
 def test_the_check_names_the_broken_rule(cls, message):
     with pytest.raises(InputError, match=message):
         animarium.check(cls)
+
+
+def test_a_module_that_hides_the_users_file_is_named(cli, tmp_path):
+    shutil.copy(tmp_path / "own_brain.py", "random.py")
+    assert "hides your random.py" in cli("check", "random:Reflexes", status=2)
+
+
+def test_no_measure_can_take_the_name_of_a_column_of_results():
+    results = animarium.run_trials(animarium.resolve(Coin, Good), 1)
+    assert {*results.summary(), *results.columns(), *COLUMNS} <= TAKEN
