@@ -16,8 +16,6 @@ from animarium.model.evolution import saved
 from animarium.model.evolution.model import require_evolvable
 from animarium.model.folders import RUN_FILE, RunFile, new_folder, read_run
 from animarium.model.setup import Setup, resolve
-from animarium.visualization.animation import save_animation
-from animarium.visualization.plots import save_fitness_plot
 
 PLOT, ANIMATION = "fitness.png", "champion.gif"
 
@@ -109,6 +107,10 @@ def _work(job: Job) -> dict[str, Any]:
 
     result = saved.evolve_in(*job, on_generation=tell)
     champion = job.folder / saved.CHAMPION
+    # Matplotlib would hold up the first generation by a third of a second.
+    from animarium.visualization.animation import save_animation
+    from animarium.visualization.plots import save_fitness_plot
+
     if not (job.folder / PLOT).exists():
         history = pd.read_csv(job.folder / saved.HISTORY)
         title = f"{job.setup.brain.name} in {job.setup.world.name}, seed {job.seed}"

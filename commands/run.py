@@ -8,7 +8,6 @@ from typing import Any, TextIO
 
 import pandas as pd
 
-from animarium.commands import ecosystem
 from animarium.commands.output import in_words, print_json, progress
 from animarium.core.files import as_cell, replacing
 from animarium.model.folders import RUN_FILE, RunFile, new_folder, versions
@@ -20,6 +19,8 @@ from animarium.model.trials import Results, run_trials
 def main(args: Namespace) -> None:
     setup = resolve(args.world, args.brain, args.genome, args.preset, dict(args.set))
     if not setup.world.solitary:
+        from animarium.commands import ecosystem  # which loads Matplotlib
+
         ecosystem.run(setup, args)
         return
     trials = args.trials or setup.world.trials

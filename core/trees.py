@@ -25,9 +25,21 @@ type Flags = NDArray[np.bool_]
 SHARED = "shared"
 
 
+class _Row(np.void):  # type: ignore[misc]
+    """Like `np.record`, whose hook on every attribute slows each call from Python."""
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in (self.dtype.fields or ()):
+            raise AttributeError(name)
+        return self[name]
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        self[name] = value
+
+
 def layout(**fields: Any) -> np.dtype[Any]:
     """The dtype of records with these fields, each a NumPy type or `(type, shape)`."""
-    return np.dtype((np.record, np.dtype(list(fields.items()), align=True)))
+    return np.dtype((_Row, np.dtype(list(fields.items()), align=True)))
 
 
 def record(dtype: np.dtype[Any]) -> Record:
