@@ -39,8 +39,9 @@ class Animal(CellAgent):
         *,
         slot: int | None = None,
     ) -> None:
+        energy = None if energy is None else whole_energy(energy)  # refused before it is added
         self._mirror = model.mirror
-        self.slot: int = self._mirror.make(self.species, genome) if slot is None else slot
+        self.slot: int = self._mirror.make(self.species, genome, cell) if slot is None else slot
         self.remains: Record | None = None
         super().__init__(model)
         self._mirror.attach(self)

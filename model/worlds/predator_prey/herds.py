@@ -1,5 +1,6 @@
 """The brains of one species. No kernel here sees two kinds of brain, so none compiles per pair."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from animarium.core.memory import require_memory
 from animarium.core.stream import Purpose, Stream, key, new_stream
 from animarium.core.trees import Ints, arrays, assign, member, nbytes, stack
 from animarium.model.evolution.breeding import draw
-from animarium.model.setup import Setup
+from animarium.model.setup import GenomeName, Setup, resolve
 from animarium.model.worlds.predator_prey import state as s
 from animarium.model.worlds.predator_prey.state import Land
 
@@ -61,6 +62,19 @@ class Herd:
         if self.setup.genome is None and self.setup.world_settings.founders == "random":
             draw(self._scratch, genomes, count, self._family, first, new_stream())
         return genomes
+
+    def adopt(self, genome: GenomeName) -> Any:
+        """A genome from elsewhere, laid out by this herd's settings: kernels check no sizes."""
+        setup = self.setup
+        stranger = replace(setup, genome=resolve(setup, genome=genome).genome).new_brain()
+        kin = setup.new_brain()
+        assign(kin.genome, stranger.genome)
+        if setup.genome_of(kin).genome != setup.genome_of(stranger).genome:
+            raise InputError(
+                "a species shares its built and learned mediators, and this genome's differ: "
+                "give it to all, as world.prey_genome or world.predator_genome"
+            )
+        return stranger.genome
 
     def genomes(self, slots: Ints) -> Any:
         """A stack of copies of the genomes in these slots."""

@@ -10,7 +10,7 @@ from animarium.agents.ecosystem import Animal, Predator, Prey, whole_energy
 from animarium.core.errors import InputError, quote
 from animarium.core.memory import require_memory
 from animarium.core.trees import Records, stack
-from animarium.model.setup import GenomeName, resolve
+from animarium.model.setup import GenomeName
 from animarium.model.worlds.predator_prey import state as s
 from animarium.model.worlds.predator_prey.ecosystem import Ecosystem
 
@@ -45,13 +45,15 @@ class Mirror:
         self._ids = np.zeros(land.bounds[s.STRANGER], np.int64)
         self._places = np.zeros_like(self._ids)
 
-    def make(self, species: int, genome: GenomeName) -> int:
+    def make(self, species: int, genome: GenomeName, cell: Cell | None) -> int:
         """Add an animal to the arrays, and return its slot."""
+        if cell is not None:
+            self._position("the new animal", cell)
         herd = self.ecosystem.herds[species]
         if genome is None:
             genomes = herd.founders(int(self.ecosystem.land.clock["last_id"]), 1)
         else:
-            genomes = stack(resolve(herd.setup, genome=genome).new_brain().genome, 1)
+            genomes = stack(herd.adopt(genome), 1)
         return int(self.ecosystem.add(species, genomes, 1)[0])
 
     def attach(self, agent: Animal) -> None:
@@ -79,6 +81,8 @@ class Mirror:
         self._unplaced.discard(agent)
 
     def _position(self, agent: object, cell: Cell) -> tuple[int, int]:
+        if not isinstance(cell, Cell):
+            raise InputError(f"{agent} needs a cell, such as model.grid[0, 0], not {quote(cell)}")
         if self.grid._cells.get(cell.coordinate) is not cell:
             raise InputError(f"{agent} is in a cell that does not belong to this model's grid")
         x, y = cell.coordinate

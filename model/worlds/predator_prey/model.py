@@ -107,6 +107,8 @@ class PredatorPreyModel(mesa.Model):  # type: ignore[type-arg]
         """The genomes of the living "prey" or "predators" that have the most offspring."""
         if species not in SPECIES:
             raise unknown("species", species, SPECIES)
+        if count < 0:
+            raise InputError(f"the count of genomes cannot be {count}")
         return list(results.best_genomes(self.ecosystem, SPECIES.index(species), count).values())
 
     def against_founders(self, contests: int = 5) -> dict[str, float | None]:

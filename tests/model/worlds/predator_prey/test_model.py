@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from mesa.discrete_space import CellAgent
 
+from animarium import Network
 from animarium.agents.ecosystem import Predator, Prey
 from animarium.core.errors import InputError
 from animarium.model.worlds.predator_prey import PredatorPreyModel, WholeRunModel
@@ -202,3 +203,27 @@ def test_the_example_adds_a_species_from_outside_the_package(root, tmp_path):
     header, *rows = (line.split() for line in done.stdout.splitlines())
     assert header == ["prey", "predators", "hawks"]
     assert max(int(row[-1]) for row in rows) > 10
+
+
+def test_a_new_animal_takes_a_genome_that_was_made_under_other_settings():
+    model = small("mona")
+    (short,) = small("mona", brain_min_instincts=2, brain_max_instincts=2).best_genomes("prey")
+    prey = Prey(model, model.grid[0, 0], genome=short)
+    assert model.setup.genome_of(prey.brain).genome == short.genome
+
+
+def test_a_refused_animal_leaves_nothing_behind():
+    model = small("mona", brain_given_mediators=1)
+    (long,) = small("mona", brain_min_instincts=9, brain_max_instincts=9).best_genomes("prey")
+    network = Network(model.setup.interface)
+    network.mediator("Eat", network.receptor(hunger="Eating"))
+    for given, message in [
+        ({"genome": long}, "9 instincts, but brain.max_instincts is 8"),
+        ({"genome": network.genome()}, "shares its built and learned mediators"),
+        ({"energy": "much"}, "energy is a number"),
+        ({"cell": (0, 0)}, "needs a cell"),
+        ({"cell": small().grid[0, 0]}, "does not belong"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            Prey(model, **{"cell": model.grid[0, 0]} | given)
+    assert len(model.agents) == model.ecosystem.land.alive.sum() == 100
