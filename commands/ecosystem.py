@@ -18,6 +18,7 @@ from animarium.visualization.plots import new_figure, save
 
 PLOT = "populations.png"
 _PLOT_POINTS = 5000
+_MAKE_AGAIN = "Without that file, `resume` makes the run again"
 
 
 class Options(Checked):
@@ -53,7 +54,10 @@ def resume(
     folder: Path, asked: RunFile, setup: Setup, named: Collection[object], as_json: bool
 ) -> None:
     if (folder / RESULT).exists():
-        summary = Result.read(folder / RESULT).summary
+        try:
+            summary = Result.read(folder / RESULT).summary
+        except InputError as error:
+            raise InputError(f"{error}. {_MAKE_AGAIN}") from None
     else:
         with place(folder / RUN_FILE):
             options = Options.check(asked.options)
@@ -64,8 +68,8 @@ def resume(
         summary = _live(ecosystem, folder, options.trace)
     try:
         _show(summary, folder, as_json)
-    except (KeyError, TypeError, ValueError):
-        raise InputError(f"{folder / RESULT}: damaged. Without it, the run is made again") from None
+    except (KeyError, TypeError, ValueError, OverflowError):
+        raise InputError(f"{folder / RESULT}: damaged. {_MAKE_AGAIN}") from None
 
 
 def _live(ecosystem: Ecosystem, folder: Path | None, trace: bool) -> dict[str, Any]:
@@ -135,6 +139,8 @@ def _show(summary: Mapping[str, Any], folder: Path | None, as_json: bool) -> Non
 
 def _verdict(summary: Mapping[str, Any], prefix: str) -> str:
     descendants, founders, gain, error = (summary[f"{prefix}_{part}"] for part in contest.PARTS)
+    if summary["outcome"] == "full":
+        return "a full world has no room to test them against their founders"
     if descendants is None:
         return "too few are left to test against their founders"
     ratio = "" if gain is None else f", a ratio of {gain:.2f}"

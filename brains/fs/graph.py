@@ -105,7 +105,9 @@ def genome_from_graphml(text: str) -> GenomeFile:
 
     try:
         graph = nx.parse_graphml(text)
-    except (nx.NetworkXError, SyntaxError, ValueError, KeyError, TypeError) as error:
+    except MemoryError:
+        raise
+    except Exception as error:  # networkx checks little, so damage raises nearly any error
         raise InputError(f"not GraphML that can be read: {error}") from None
     return genome_from_graph(graph)
 

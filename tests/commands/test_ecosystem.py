@@ -125,7 +125,9 @@ def test_a_plain_brain_resumes_but_only_if_the_user_names_it(cli, interrupted, m
     [
         ("run.json", lambda text: text.replace('growth": 1', 'growth": 2'), "no longer comes out"),
         ("lineages.csv", lambda text: text[:20], "cut short"),
+        ("populations.csv", lambda text: text.replace("tick", "the tick"), "changed"),
         ("checkpoint.json", lambda text: text[:20], "again from its start"),
+        ("checkpoint.json", lambda text: text.replace("lineages", "other"), "lineages.csv: lost"),
     ],
 )
 def test_resume_refuses_what_it_cannot_continue_faithfully(cli, interrupted, name, edit, message):
@@ -143,6 +145,7 @@ def test_extinction_and_a_full_world_are_reported_plainly(cli):
     assert cli(*starving, "--json")["outcome"] == "predators extinct"
     crowded = run("--brain", "random", capacity=90, growth=20)
     assert "The world is full" in cli(*crowded)
+    assert "no room to test" in cli(*crowded, "--set", "world.contests=1")
     found = cli(*crowded, "--json")
     assert (found["outcome"], found["prey"]) == ("full", 90)
 
@@ -154,6 +157,7 @@ def test_extinction_and_a_full_world_are_reported_plainly(cli):
         (run("--trials", 5), "no trials"),
         (run(capacity=10), "above world.capacity"),
         (run(prey=0, predators=0), "both 0"),
+        (run(size=3, prey=10**6), "1,000 to a cell"),
         (run(short_grass=999), "above world.tall_grass"),
         (run(prey_brain="moan"), "world.prey_brain: unknown brain"),
         (run(prey_genome="absent.json"), "world.prey_genome: absent.json: no such file"),

@@ -39,6 +39,8 @@ class CueMazeModel(WorldModel):
                 raise unknown("sign", cue.sign, SIGNS)
             signs[self._column(cue)] = 1 + SIGNS.index(cue.sign)
         state["food"] = STEM  # where no round ends, so neither arm pays
+        if sum(food.cell is not None for food in self.agents_of(Food)) > 1:
+            raise InputError("only one arm can pay: move the Food that is there, or remove it")
         if self.food is not None:
             x, y = position(self.food)
             if x != len(signs) - 1 or y == STEM:

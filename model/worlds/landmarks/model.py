@@ -49,7 +49,7 @@ class LandmarkModel(WorldModel):
     def read_agents(self) -> None:
         cells = np.where(self.barriers.data, np.int8(BARRIER), np.int8(EMPTY))
         for mark in self.landmarks:
-            if mark.symbol not in CODES:
+            if not isinstance(mark.symbol, str) or mark.symbol not in CODES:
                 raise unknown("landmark", mark.symbol, CODES)
             if cells[where := position(mark)] != EMPTY:
                 raise InputError(f"the landmark {mark.symbol} at {where} is in a filled cell")

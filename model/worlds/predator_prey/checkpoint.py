@@ -62,7 +62,8 @@ def save(ecosystem: Ecosystem, folder: Path, sizes: dict[str, int]) -> None:
 
 
 def drop_states(folder: Path, keep: Path | None = None) -> None:
-    for path in folder.glob("state-*.npz"):
+    """Also those that a kill left half written."""
+    for path in [*folder.glob("state-*.npz"), *folder.glob(".partial-state-*.npz")]:
         if path != keep:
             path.unlink()
 

@@ -29,6 +29,8 @@ def against_founders(
     ecosystem: Ecosystem, contests: int, on_contest: Callable[[], object] = lambda: None
 ) -> dict[str, float | None]:
     """For each species: the mean offspring of each group, their ratio and its standard error."""
+    if ecosystem.land.clock["full"]:  # nobody could be born, so both groups would leave nothing
+        return dict.fromkeys(COLUMNS)
     require_memory(world_bytes(ecosystem.settings, ecosystem.species), "a contest")
     rounds = []
     for number in range(contests):

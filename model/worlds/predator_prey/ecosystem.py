@@ -17,7 +17,7 @@ from animarium.model.worlds.predator_prey import state as s
 from animarium.model.worlds.predator_prey.herds import Herd, brain_bytes, decide, inherit
 from animarium.model.worlds.predator_prey.rules import act, take_stock
 from animarium.model.worlds.predator_prey.senses import sense
-from animarium.model.worlds.predator_prey.settings import EcosystemSettings
+from animarium.model.worlds.predator_prey.settings import MAX_CROWD, EcosystemSettings
 from animarium.model.worlds.predator_prey.species import Species, species_of
 
 _WORTH_COLLECTING = 2**28
@@ -39,6 +39,11 @@ def require_room(settings: EcosystemSettings, species: Species) -> None:
             raise InputError(f"world.{name} is {start:,}, above world.capacity, {slots:,}")
     if not sum(starts):
         raise InputError("world.prey and world.predators are both 0, so nobody would live here")
+    if sum(starts) > MAX_CROWD * settings.size**2:
+        raise InputError(
+            f"{sum(starts):,} animals are more than the limit of {MAX_CROWD:,} to a cell: "
+            "raise world.size"
+        )
     if settings.short_grass > settings.tall_grass:
         raise InputError("world.short_grass cannot be above world.tall_grass")
     needed = world_bytes(settings, species) * (2 if settings.contests else 1)

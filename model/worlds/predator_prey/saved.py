@@ -31,6 +31,14 @@ class Result(Document):
     summary: dict[str, int | float | str | None]
 
 
+def _row_ends_at(path: Path, size: int) -> bool:
+    if not (path.is_file() and 0 < size <= path.stat().st_size):
+        return False
+    with path.open("rb") as file:
+        file.seek(size - 1)
+        return file.read(1) == b"\n"
+
+
 class Recorder:
     """Writes the run's tables as it goes. Call `note` after each tick, and `finish` at the end."""
 
@@ -43,9 +51,11 @@ class Recorder:
         if (folder / checkpoint.CHECKPOINT).exists():
             saved = checkpoint.load(ecosystem, folder, on_replay)
             sizes, self._next_row = {name: saved.get(name, 0) for name in sizes}, ecosystem.tick + 1
-        for name, size in sizes.items():
-            if size and not ((folder / name).is_file() and (folder / name).stat().st_size >= size):
-                raise InputError(f"{folder / name}: lost or cut short. {checkpoint.START_AGAIN}")
+            for name, size in sizes.items():
+                if not _row_ends_at(folder / name, size):
+                    raise InputError(
+                        f"{folder / name}: lost, changed or cut short. {checkpoint.START_AGAIN}"
+                    )
         self._files = ExitStack()
         self._tables = {name: self._open(name, size) for name, size in sizes.items()}
         self._dead: list[bytes] = []

@@ -81,12 +81,13 @@ def _scan(land: Land, slot: int) -> int:
     animal, size = land.animals[slot], len(land.grass)
     x, y, species = int(animal.x), int(animal.y), int(animal.species)
     gaze = land.gaze[land.rng.below(len(land.gaze))]
-    here, other = int(land.signs[x, y]) & sign(s.PREY, s.FOOD), land.first_here[x, y]
-    while other != s.NONE:  # an animal is not its own kin
+    kin = sign(species, s.KIN)
+    here, other = int(land.signs[x, y]) & ~kin, land.first_here[x, y]
+    while other != s.NONE and not here & kin:  # an animal is not its own kin
         if other != slot:
             here |= int(land.animals[other].signs)
         other = land.animals[other].next_here
-    wanted = sign(species, s.FOOD) | sign(species, s.DANGER) | sign(species, s.KIN)
+    wanted = sign(species, s.FOOD) | sign(species, s.DANGER) | kin
     missing = wanted
     for k in range(len(gaze)):
         dx, dy = gaze[k, 0], gaze[k, 1]

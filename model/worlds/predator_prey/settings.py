@@ -8,6 +8,7 @@ from animarium.model.world import WorldSettings
 MAX_ANIMALS = 10**8
 MAX_ENERGY = 10**6
 MAX_RANGE = 10
+MAX_CROWD = 1000  # to a cell, at the start: an attack counts all the animals around its victim
 
 
 class EcosystemSettings(WorldSettings):

@@ -151,7 +151,11 @@ def test_a_bad_graph_is_refused(graph, damage, message):
         resolve("flowers", genome=genome_from_graph(graph))
 
 
-@pytest.mark.parametrize("text", ["<graphml", "<a/>"])
+EMPTY_DEFAULT = """<graphml xmlns="http://graphml.graphdrawing.org/xmlns">
+<key id="d" for="node" attr.name="failed" attr.type="boolean"><default/></key></graphml>"""
+
+
+@pytest.mark.parametrize("text", ["<graphml", "<a/>", EMPTY_DEFAULT])
 def test_bad_graphml_is_refused(text):
     with pytest.raises(InputError, match="not GraphML"):
         GenomeFile.from_text(text, "brain.graphml")

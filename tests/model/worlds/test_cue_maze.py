@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from animarium import InputError, WorldModel, resolve, run_trials
+from animarium.agents.cue_maze import Food
 from animarium.core.stream import new_stream
 from animarium.model.worlds.cue_maze.rules import DOWN, FORWARD, INTERFACE, UP
 
@@ -67,4 +68,11 @@ def test_agents_changed_through_mesa_take_effect():
     assert [cue.cell.coordinate for cue in model.cues] == [(0, 1)]
     model.animat.cell = model.grid[0, 0]
     with pytest.raises(InputError, match="off the stem"):
+        model.step()
+
+
+def test_a_second_food_is_refused_rather_than_ignored():
+    model = WorldModel("cue-maze", rng=1, world_corridor=3)
+    Food(model).cell = model.grid[4, 2 - model.food.cell.coordinate[1]]
+    with pytest.raises(InputError, match="only one arm"):
         model.step()
