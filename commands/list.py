@@ -4,9 +4,12 @@ from argparse import Namespace
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from animarium.brains.custom import CustomBrainKind
 from animarium.brains.registry import brains
+from animarium.core import plugins
 from animarium.core.errors import unknown
 from animarium.core.settings import Declaration, Flat, declarations
+from animarium.model.custom import CustomWorldKind, is_world
 from animarium.model.evolution.settings import EvolutionSettings
 from animarium.model.registry import worlds
 
@@ -19,19 +22,26 @@ class _Entry(NamedTuple):
 
 
 def main(args: Namespace) -> None:
+    kinds: dict[str, list[Any]] = {"world": [*worlds().values()], "brain": [*brains().values()]}
     known = [*worlds(), *brains(), "evolution"]
-    names = [name.lower() for name in args.names] or known
+    names = [name.lower() for name in args.names if not plugins.is_reference(name)]
     for name in names:
         if name not in known:
-            raise unknown("world or brain", name, known)
-    for entry in _entries(names):
+            raise unknown("world or brain", name, [*known, "module:Name"])
+    for cls in map(plugins.load, filter(plugins.is_reference, args.names)):
+        if is_world(cls):
+            kinds["world"].append(CustomWorldKind(cls))
+        else:
+            kinds["brain"].append(CustomBrainKind(cls))
+        names.append(plugins.reference(cls))
+    for entry in _entries(kinds, names or known):
         print(*(_markdown if args.markdown else _text)(entry), "", sep="\n")
 
 
-def _entries(names: list[str]) -> Iterator[_Entry]:
+def _entries(sections: dict[str, list[Any]], names: list[str]) -> Iterator[_Entry]:
     tables: dict[type, tuple[str, dict[str, Any]]] = {}  # worlds of one family share a table
-    for section, kinds in (("world", worlds()), ("brain", brains())):
-        for kind in (kind for kind in kinds.values() if kind.name in names):
+    for section, kinds in sections.items():
+        for kind in (kind for kind in kinds if kind.name in names):
             summary = kind.summary
             settings = [
                 s._replace(default=kind.defaults.get(s.name, s.default))

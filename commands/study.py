@@ -20,6 +20,8 @@ def main(args: Namespace) -> None:
     named = (*args.worlds, *args.brains)
     if (args.file / PLAN_FILE).is_file():
         folder, plan = args.file, None
+        if args.out and args.out.resolve() != folder.resolve():
+            raise InputError(f"{folder} goes on where it is: leave out --out, or copy it first")
     else:
         folder, plan = args.out or Path("runs", args.file.stem), make_plan(args.file, named)
     with open_study(folder, plan) as study, resumable(_again(folder, args)):

@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from animarium.brains.interface import Interface
+from animarium import Interface, Network
 from animarium.brains.mona import MonaKind
-from animarium.brains.mona.builder import Network
 from animarium.core.stream import new_stream
 
 HOUSE = Interface({"place": ("Away", "Home!")}, ("Go Room", "Go Hole"), sought={"place": "Home!"})

@@ -13,7 +13,7 @@ from animarium.core.files import place
 from animarium.core.jit import is_compiled
 from animarium.core.stream import Purpose, Stream, new_stream
 from animarium.core.trees import Flags, Floats, Ints, arrays, member, record, stack
-from animarium.model.custom import CustomWorldKind
+from animarium.model.custom import CustomWorldKind, is_world
 from animarium.model.loop import live
 from animarium.model.registry import WorldName
 from animarium.model.setup import Setup, resolve
@@ -32,7 +32,7 @@ def check(subject: type | str, world: WorldName | None = None) -> None:
     """
     cls = plugins.load(subject) if isinstance(subject, str) else subject
     _require(isinstance(cls, type), f"pass the class {type(cls).__name__}, not an instance of it")
-    if hasattr(cls, "act") or hasattr(cls, "sense"):
+    if is_world(cls):
         check_pair(cls, "random")
     else:
         for each in [world] if world else _WORLDS:

@@ -17,6 +17,11 @@ class PlainWorld(World):
         self.settings = settings
 
 
+def is_world(cls: type) -> bool:
+    """Whether a user's class is meant as a world rather than as a brain."""
+    return hasattr(cls, "act") or hasattr(cls, "sense")
+
+
 class CustomWorldKind(WorldKind[World, WorldSettings]):
     """Wraps a class made by `cls(settings)` or, if it has one, by `cls.build`."""
 

@@ -57,6 +57,12 @@ def test_our_brains_learn_in_a_plain_world(cli, brain):
     assert cli(*args, "--brain", brain)["late_score"] > 0.7
 
 
+def test_their_settings_are_listed(cli):
+    listed = cli("list", "own_brain:Reflexes", "own_world:Scent")
+    assert "brain.spread=0.5" in listed
+    assert "world.length=9" in listed
+
+
 def test_a_plain_world_is_a_mesa_model():
     model = animarium.WorldModel("own_world:Scent", "random", rng=1)
     model.step()

@@ -73,6 +73,7 @@ def test_a_study_picks_up_where_it_stopped_on_any_workers(cli):
     for name in ("1-0", "0-2", "1-2"):
         Path(f"o/runs/{name}.json").unlink()
     Path("s.toml").unlink()
+    assert "leave out --out" in cli("study", "o", "--out", "p", status=2)
     cli("study", "o", "--workers", 2)
     pd.testing.assert_frame_equal(rows(), whole)
     study(cli, STAGED.replace("replicates = 3", "replicates = 4"))
