@@ -10,7 +10,7 @@ from animarium.brains.interface import Brain, Interface
 from animarium.brains.kind import AnyBrainKind
 from animarium.brains.mona import read_instincts
 from animarium.core.errors import InputError
-from animarium.core.files import MEGABYTE, Document, place, read_text
+from animarium.core.files import Document, place, read_text
 from animarium.core.settings import Settings, flatten
 
 
@@ -18,7 +18,6 @@ class GenomeFile(Document):
     """A genome, with the brain, the settings and the senses that it was made for."""
 
     FORMAT = "animarium-genome"
-    LIMIT = 64 * MEGABYTE
 
     brain: str
     interface: Interface | None = None

@@ -1,12 +1,12 @@
 """All that a brain may know of a world, and all that a world may ask of a brain."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 import numpy as np
 
-from animarium.core.errors import InputError
+from animarium.core.errors import InputError, quote
 from animarium.core.stream import Stream
 from animarium.core.trees import Flags, Floats, Ints
 
@@ -25,17 +25,18 @@ class Interface:
 
     senses: Mapping[str, tuple[str, ...]]
     actions: tuple[str, ...]
-    sought: Mapping[str, str]
+    sought: Mapping[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        counted = [("senses", self.senses, MAX_SENSES), ("actions", self.actions, MAX_ACTIONS)]
-        counted += [(f"values of {name}", v, MAX_VALUES) for name, v in self.senses.items()]
-        for what, names, limit in counted:
-            if not 1 <= len(set(names)) == len(names) <= limit:
-                raise InputError(f"a world needs 1 to {limit} {what}, all with different names")
+        if not isinstance(self.senses, Mapping) or not isinstance(self.sought, Mapping):
+            raise InputError("an interface's `senses` and `sought` must each be a dict")
+        _names("senses", list(self.senses), MAX_SENSES)
+        senses = {s: _names(f"values of {s!r}", v, MAX_VALUES) for s, v in self.senses.items()}
+        object.__setattr__(self, "senses", senses)
+        object.__setattr__(self, "actions", _names("actions", self.actions, MAX_ACTIONS))
         for sense, value in self.sought.items():
             if value not in self.senses.get(sense, ()):
-                raise InputError(f"what is sought, {sense} = {value}, is not among the senses")
+                raise InputError(f"what is sought, {sense!r}: {value!r}, is not among the senses")
 
     @property
     def sizes(self) -> Ints:
@@ -53,6 +54,14 @@ class Interface:
     def words(self, percept: Ints) -> list[str]:
         """The names of the values in a percept."""
         return [values[k] for values, k in zip(self.senses.values(), percept, strict=True)]
+
+
+def _names(what: str, names: object, limit: int) -> tuple[str, ...]:
+    if not isinstance(names, list | tuple) or not all(isinstance(name, str) for name in names):
+        raise InputError(f"the {what} must be a tuple of names in quotes, not {quote(names)}")
+    if not 1 <= len(set(names)) == len(names) <= limit:
+        raise InputError(f"a world needs 1 to {limit} {what}, all with different names")
+    return tuple(names)
 
 
 class Brain(Protocol):

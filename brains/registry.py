@@ -5,7 +5,7 @@ import functools
 from animarium.brains.custom import CustomBrainKind
 from animarium.brains.kind import AnyBrainKind, BrainKind
 from animarium.core import plugins
-from animarium.core.errors import unknown
+from animarium.core.errors import not_a_name, unknown
 
 type BrainName = str | type | AnyBrainKind
 
@@ -22,6 +22,8 @@ def find_brain(name: BrainName) -> AnyBrainKind:
         return name
     if isinstance(name, type):
         return CustomBrainKind(name)
+    if not isinstance(name, str):
+        raise not_a_name("brain", name)
     if plugins.is_reference(name):
         return CustomBrainKind(plugins.load(name))
     if name.lower() not in brains():

@@ -117,7 +117,7 @@ def _work(job: Job) -> dict[str, Any]:
         save_fitness_plot(history, result.held_out, title, job.folder / PLOT)
     if not (job.folder / ANIMATION).exists():
         save_animation(resolve(job.setup, genome=champion), job.seed, job.folder / ANIMATION)
-    return {**result.model_dump(), "champion": str(champion)}
+    return {**result.model_dump(), "seed": job.seed, "champion": str(champion)}
 
 
 def _lost(job: Job) -> NoReturn:

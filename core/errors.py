@@ -16,6 +16,11 @@ def quote(value: object) -> str:
     return text if len(text) <= _QUOTE_LIMIT else text[:_QUOTE_LIMIT] + "..."
 
 
+def not_a_name(what: str, value: object) -> InputError:
+    """The error for an instance given where a name or a class belongs."""
+    return InputError(f"give a {what}'s name or its class, not a {type(value).__name__} object")
+
+
 def unknown(what: str, name: object, choices: Iterable[str]) -> InputError:
     """The error for a name that is not among `choices`."""
     valid = list(choices)

@@ -93,8 +93,9 @@ class Checked(BaseModel):
             return cls.model_validate(data)
         except ValidationError as failure:
             error = failure.errors()[0]
-            where = ".".join(map(str, error["loc"])) or "the content"
-            raise InputError(f"{where}: {error['msg'].removeprefix('Value error, ')}") from None
+            where, cause = ".".join(map(str, error["loc"])), error["msg"]
+            cause = cause.removeprefix("Value error, ")
+            raise InputError(f"{where}: {cause}" if where else cause) from None
 
 
 class Document(Checked):

@@ -140,6 +140,9 @@ class _Bridge:
 
     __slots__ = ()
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return fast, (_unbridged(self),)
+
 
 @functools.cache
 def _bridge(cls: type) -> type:

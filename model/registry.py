@@ -4,7 +4,7 @@ import functools
 from pathlib import Path
 
 from animarium.core import plugins
-from animarium.core.errors import unknown
+from animarium.core.errors import not_a_name, unknown
 from animarium.core.files import read_text
 from animarium.core.settings import Flat
 from animarium.model import maps
@@ -30,7 +30,9 @@ def find_world(name: WorldName) -> tuple[AnyWorldKind, Flat]:
         return CustomWorldKind(name), {}
     if isinstance(name, str) and plugins.is_reference(name):
         return CustomWorldKind(plugins.load(name)), {}
-    path = Path(str(name))
+    if not isinstance(name, str | Path):
+        raise not_a_name("world", name)
+    path = Path(name)
     if not (path.suffix or path.exists()):
         raise unknown("world", str(name), [*worlds(), "module:Name", "the path of a map file"])
     text = read_text(path)

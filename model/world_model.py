@@ -109,7 +109,7 @@ class WorldModel(mesa.Model):  # type: ignore[type-arg]
         To Mesa this is one long step, run in compiled calls and collected once, unless the user's
         own agents, reporters, events or `step` need every tick.
         """
-        left = self.arena.life.length if ticks is None else ticks
+        left = self.arena.life.length if ticks is None else int(ticks)
         while self.running and left > 0:
             self._stride = 1 if self._needs_every_tick() else left
             left -= self._stride
@@ -179,4 +179,7 @@ class WorldModel(mesa.Model):  # type: ignore[type-arg]
 def position(agent: Any) -> Position:
     """The column and row of an agent that is in a cell."""
     x, y = agent.cell.coordinate
+    grid = agent.model.grid
+    if not (x < grid.width and y < grid.height and grid[x, y] is agent.cell):
+        raise InputError(f"the {type(agent).__name__} at {(x, y)} is on another model's grid")
     return x, y

@@ -188,6 +188,8 @@ class EvolutionModel(mesa.Model):  # type: ignore[type-arg]
         """Start from these genomes, with random streams other than those that made them."""
         self._epoch = zlib.crc32(json.dumps([file.genome for file in files]).encode()) << 32
         self.restore(files)
+        for arena in self._tester.arenas:  # a file may also hold what all members share
+            files[0].load_into(self.setup.brain, arena.brain, self.setup.interface)
 
     def restore(self, files: Sequence[GenomeFile]) -> None:
         """Breed the next generation from these genomes."""

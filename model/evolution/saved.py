@@ -5,13 +5,16 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from pydantic import Field, field_validator
+
 from animarium.brains.genome_file import GenomeFile
 from animarium.core.errors import InputError
 from animarium.core.files import Checked, Document, place, write_csv
 from animarium.model.batch import run_job
-from animarium.model.evolution.model import EvolutionModel, Parents
+from animarium.model.evolution.model import COLUMNS, EvolutionModel, Parents
 from animarium.model.folders import RunFile, versions
 from animarium.model.setup import Setup
+from animarium.model.trials import SUMMARY
 
 CHECKPOINT, HISTORY, CHAMPION, RESULT = (
     "checkpoint.json",
@@ -44,10 +47,18 @@ class Checkpoint(Document):
     LIMIT = 2**31
 
     parents: list[GenomeFile]
-    survivors: list[GenomeFile]
-    history: list[dict[str, int | float]]
+    survivors: list[GenomeFile] = Field(min_length=1)
+    history: list[dict[str, int | float]] = Field(min_length=1)
     steps: int
     seconds: float
+
+    @field_validator("history")
+    @classmethod
+    def _whole(cls, rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
+        for number, row in enumerate(rows, 1):
+            if row.get("generation") != number or row.keys() != {*COLUMNS, *rows[-1]}:
+                raise ValueError(f"generation {number} is missing or incomplete")
+        return rows
 
 
 class Result(Document):
@@ -60,6 +71,14 @@ class Result(Document):
     held_out: dict[str, int | float | None]
     steps: int
     seconds: float
+
+    @field_validator("held_out")
+    @classmethod
+    def _whole(cls, summary: dict[str, Any]) -> dict[str, Any]:
+        for name in SUMMARY:
+            if name not in summary or (summary[name] is None and name != "mean_steps"):
+                raise ValueError(f"{name} is missing")
+        return summary
 
 
 class SavedEvolution(EvolutionModel):
@@ -84,7 +103,7 @@ class SavedEvolution(EvolutionModel):
         if (folder / CHECKPOINT).exists():
             self._replayed = checkpoint = read_checkpoint(folder)
             self.history, self.seconds = checkpoint.history[:-1], checkpoint.seconds
-            self.simulated = checkpoint.steps - int(checkpoint.history[-1].get("steps", 0))
+            self.simulated = checkpoint.steps - int(checkpoint.history[-1]["steps"])
             if checkpoint.parents:
                 with place(folder / CHECKPOINT):
                     self.restore(checkpoint.parents)
@@ -137,14 +156,15 @@ class SavedEvolution(EvolutionModel):
 
 
 def read_checkpoint(folder: Path) -> Checkpoint:
+    return _read(Checkpoint, folder / CHECKPOINT)
+
+
+def _read[D: Document](cls: type[D], path: Path) -> D:
     try:
-        checkpoint = Checkpoint.read(folder / CHECKPOINT)
-        if not (checkpoint.history and checkpoint.survivors):
-            raise InputError(f"{folder / CHECKPOINT}: it holds no generation")
+        return cls.read(path)
     except InputError as error:
-        hint = ". Without that file, `resume` makes the same run again from its start"
-        raise InputError(f"{error}{hint * (folder / CHECKPOINT).exists()}") from None
-    return checkpoint
+        hint = ". Without that file, `resume` works it out again"
+        raise InputError(f"{error}{hint * path.exists()}") from None
 
 
 def evolve_in(
@@ -160,7 +180,7 @@ def evolve_in(
         folder.mkdir(parents=True, exist_ok=True)
         given = {"founders": founders, "threads": threads, "on_generation": on_generation}
         run_job(SavedEvolution, seed, setup=setup, folder=folder, **given)
-    return Result.read(folder / RESULT)
+    return _read(Result, folder / RESULT)
 
 
 def run_folders(folder: Path, seeds: list[int]) -> list[Path]:

@@ -82,3 +82,13 @@ def test_islands_keep_to_themselves(islands, each, newcomers, seed):
     assert [fitness[k] for k in best[:islands]] == [
         max(fitness[k::islands]) for k in range(islands)
     ]
+
+
+def test_a_continued_run_selects_with_the_network_that_it_inherited(root):
+    small = {"world": "cue-maze", "world_corridor": 1, "world_steps": 60, "brain_learning": False}
+    small |= {"evolution_generations": 1, "evolution_playoff": 1, "brain_replace_rate": 0}
+    first = evolved(**small, genome=root / "tests/fixtures/version-1/learned-mona.json")
+    room = {"brain_given_mediators": first.setup.brain_settings.given_mediators}
+    second = evolved(**small, **room, after=first)
+    assert second.history[0]["solved"] == first.history[0]["solved"] > 0.5
+    assert second.history[0]["mean_score"] == pytest.approx(first.history[0]["mean_score"], abs=0.2)

@@ -1,4 +1,5 @@
 import json
+import pickle
 
 import mesa
 import numpy as np
@@ -194,3 +195,19 @@ def test_plain_batch_run_sweeps_flat_keywords(appendix):
     assert (
         sorted((row["world_steps"], row["goals"]) for row in rows) == [(10, 0)] * 2 + [(200, 1)] * 2
     )
+
+
+def test_a_cell_of_another_model_is_refused():
+    model = MonkeyModel(brain="random", rng=1)
+    model.monkey.cell = MonkeyModel("monkey-wide", "random").grid[30, 3]
+    with pytest.raises(InputError, match="another model's grid"):
+        model.step()
+
+
+def test_a_pickled_model_goes_on_like_the_original(appendix):
+    model = MonkeyModel(genome=appendix, rng=1)
+    model.advance(10)
+    twin = pickle.loads(pickle.dumps(model))
+    for each in (model, twin):
+        each.advance()
+    assert (twin.tick, twin.score) == (model.tick, model.score)
