@@ -139,6 +139,17 @@ def test_resume_refuses_what_it_cannot_continue_faithfully(cli, interrupted, nam
     assert contents("broken") == before
 
 
+def test_a_full_disk_names_the_table_and_the_run_can_be_finished(cli, monkeypatch):
+    def full(*_, **__):
+        raise OSError(28, "No space left on device")
+
+    with monkeypatch.context() as patch:
+        patch.setattr("pandas.DataFrame.to_csv", full)
+        message = cli(*run("--brain", "random", "--out", "here"), status=1)
+    assert "lineages.csv: No space left" in message
+    assert "Saved in here" in cli("resume", "here")
+
+
 def test_extinction_and_a_full_world_are_reported_plainly(cli):
     starving = run("--brain", "random", predator_upkeep=10_000)
     assert "The predators died out at tick 1" in cli(*starving)

@@ -2,8 +2,8 @@
 
 import os
 import time
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -72,7 +72,8 @@ class Recorder:
         return file
 
     def close(self) -> None:
-        self._files.close()
+        with suppress(OSError):  # all that counts is synced; a second failure would hide the first
+            self._files.close()
 
     def note(self) -> None:
         if time.monotonic() >= self._due:
@@ -118,13 +119,23 @@ class Recorder:
         self._append(STEPS, results.choices(self.ecosystem))
 
     def _append(self, name: str, table: pd.DataFrame) -> None:
-        file = self._tables[name]
-        file.write(table.to_csv(header=not file.tell(), index=False, lineterminator="\n").encode())
+        with self._writing(name) as file:
+            text = table.to_csv(header=not file.tell(), index=False, lineterminator="\n")
+            file.write(text.encode())
+
+    @contextmanager
+    def _writing(self, name: str) -> Iterator[BinaryIO]:
+        """A table's file. An error in writing to an open file does not say which it was."""
+        try:
+            yield self._tables[name]
+        except OSError as error:
+            raise OSError(error.errno, error.strerror, str(self.folder / name)) from None
 
     def _flush(self) -> None:
         self._write_lineages()
         self._append(POPULATIONS, results.populations(self.ecosystem, self._next_row))
         self._next_row = self.ecosystem.tick + 1
-        for file in self._tables.values():
-            file.flush()
-            os.fsync(file.fileno())
+        for name in self._tables:
+            with self._writing(name) as file:
+                file.flush()
+                os.fsync(file.fileno())
