@@ -8,7 +8,7 @@ from typing import Any, TextIO
 
 import pandas as pd
 
-from animarium.commands.output import in_words, print_json, progress
+from animarium.commands.output import in_words, print_json, progress, resumable
 from animarium.core.files import as_cell, replacing
 from animarium.model.folders import RUN_FILE, RunFile, new_folder, versions
 from animarium.model.loop import Log
@@ -54,7 +54,7 @@ def run_into(folder: Path, setup: Setup, trials: int, seed: int, trace: bool) ->
         options={"trials": trials, "trace": trace},
         versions=versions(),
     ).write(folder / RUN_FILE)
-    with ExitStack() as files:
+    with resumable(f"resume {folder}"), ExitStack() as files:
         on_steps = None
         if trace:
             path = files.enter_context(replacing(folder / "steps.csv"))

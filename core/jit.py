@@ -170,7 +170,8 @@ def _variant(source: Callable[..., Any], args: tuple[Any, ...]) -> Callable[...,
     names = [f"{part.__module__}.{part.__qualname__}" for part in parts]
     with _one_at_a_time, event.install_listener("numba:compile", _NOTICE):
         # A user's class in the cache would break it for later runs that cannot import that class.
-        if all(name.startswith("animarium.") for name in names):
+        # And sources edited since the import are no longer the code that would be compiled.
+        if all(n.startswith("animarium.") for n in names) and _sources_digest() == _AS_IMPORTED:
             with contextlib.suppress(OSError):  # a full or read-only disk costs only the cache
                 return _compile_cached(source, signature, " ".join(names))
         return _compile(source, signature, cache=False)
@@ -187,14 +188,30 @@ def _tuple_classes(values: tuple[Any, ...]) -> Iterator[type]:
 def _compile(source: Callable[..., Any], signature: Any, cache: bool) -> Callable[..., Any]:
     options: dict[str, Any] = {**_OPTIONS, "nogil": True, "no_cfunc_wrapper": True}
     dispatcher = numba.njit(cache=cache, **options)(source)
-    dispatcher.compile(signature)
+    with _heeding_ctrl_c():
+        dispatcher.compile(signature)
     return cast(Callable[..., Any], dispatcher)
 
 
+@contextlib.contextmanager
+def _heeding_ctrl_c() -> Iterator[None]:
+    """LLVM calls back into Python through ctypes, which swallows a `KeyboardInterrupt`."""
+    usual, lost = sys.unraisablehook, []
+    sys.unraisablehook = lambda u: lost.append(u) if u.exc_type is KeyboardInterrupt else usual(u)
+    try:
+        yield
+    finally:
+        sys.unraisablehook = usual
+        if lost:
+            raise KeyboardInterrupt from None
+
+
 def _compile_cached(source: Callable[..., Any], signature: Any, name: str) -> Callable[..., Any]:
-    folder = _cache_root() / hashlib.sha256(name.encode()).hexdigest()[:16]
-    folder.mkdir(parents=True, exist_ok=True)
     config = numba.config
+    base = config.CACHE_DIR or platformdirs.user_cache_dir("animarium")
+    variant = hashlib.sha256(f"{name} {config.BOUNDSCHECK}".encode())  # Numba ignores that too
+    folder = Path(base, _AS_IMPORTED, variant.hexdigest()[:16])
+    folder.mkdir(parents=True, exist_ok=True)
     # The lock makes a second process wait and load: two that compile at once lose cache entries.
     with FileLock(folder / "lock"):
         before, config.CACHE_DIR = config.CACHE_DIR, str(folder)
@@ -204,16 +221,16 @@ def _compile_cached(source: Callable[..., Any], signature: Any, name: str) -> Ca
             config.CACHE_DIR = before
 
 
-@functools.cache
-def _cache_root() -> Path:
-    """A folder keyed on all sources, since Numba misses an edit to a callee in another file."""
-    config = numba.config
-    digest = hashlib.sha256(f"{numba.__version__} {config.BOUNDSCHECK}".encode())
+def _sources_digest() -> str:
+    """The cache's key. It covers all sources: Numba misses an edit to a callee in another file."""
+    digest = hashlib.sha256(numba.__version__.encode())
     for layer in ("core", "brains", "model"):
         for path in sorted((_PACKAGE / layer).rglob("*.py")):
             digest.update(path.read_bytes())
-    base = config.CACHE_DIR or platformdirs.user_cache_dir("animarium")
-    return Path(base) / digest.hexdigest()[:16]
+    return digest.hexdigest()[:16]
+
+
+_AS_IMPORTED = _sources_digest()
 
 
 class _Notice(event.Listener):  # type: ignore[misc]

@@ -53,7 +53,7 @@ class Arena:
         )
         self.log = Log(np.zeros(log, STEP), np.zeros((log, len(interface.senses)), np.int64))
         self._given = stack(self.brain.genome, 1)
-        self._budget = 1000
+        self._budget = 100
         self.start(self._given, np.zeros(0, TRIAL))
 
     def start(self, genomes: Any, trials: Records) -> None:

@@ -46,7 +46,9 @@ def _measure(title: str, name: str, cells: list[Cell]) -> Figure:
     figure.set_figheight(1.3 + 0.32 * len(cells))
     for row, cell in enumerate(cells):
         found = cell.measures[name]
-        axes.plot([found.min, found.max], [row, row], color="#dddddd", linewidth=6)
+        axes.plot(
+            [found.min, found.max], [row, row], color="#dddddd", linewidth=6, solid_capstyle="butt"
+        )
         axes.errorbar(found.mean, row, xerr=found.margin, fmt="o", color=COLOURS[0], capsize=3)
     axes.set_yticks(range(len(cells)), [cell.label[:70] for cell in cells], parse_math=False)
     axes.set_ylim(len(cells) - 0.5, -0.5)
