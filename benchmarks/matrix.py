@@ -162,7 +162,7 @@ def ten_times():
         "landmark map, `fs`": lambda n: spaced("fs", world_map=widened(n)),
         "landmark map, `mona`": lambda n: spaced("mona", world_map=widened(n)),
         "instincts (20)": lambda n: with_instincts(20 * n),
-        "FSs (2)": lambda n: spaced("fs", brain_systems=2 * n, brain_max_systems=8 * n),
+        "FSs (2)": lambda n: spaced("fs", brain_systems=2 * n, brain_max_systems=6 * n),
         "life, `fs` (20,000)": lambda n: spaced("fs", world_steps=20_000 * n),
         "life, `mona` (20,000)": lambda n: spaced("mona", world_steps=20_000 * n),
         "animals (1,000)": herd,

@@ -1,5 +1,6 @@
 """Motive, which spreads backwards from goals through mediators to motors."""
 
+import math
 from typing import TYPE_CHECKING
 
 from animarium.brains.mona import curiosity
@@ -19,6 +20,8 @@ from animarium.core.trees import Record
 if TYPE_CHECKING:
     from animarium.brains.mona.network import Mona
 
+_MANY_INSTINCTS = 200
+
 
 @function
 def from_all(brain: "Mona") -> None:
@@ -36,14 +39,29 @@ def from_all(brain: "Mona") -> None:
             shared.nodes[k].quantity = 0.0
         for k in range(state.instincts, state.mediators):
             shared.nodes[shared.mediator_0 + k].quantity = 0.0
-        for source in range(-1, instincts):
-            from_source(brain, first if source < 0 else source)
+        # Taking the greatest needs first spares most repeated visits, which many instincts repay.
+        start, ceiling = -1, math.inf
+        while ceiling > 0.0:
+            floor = _greatest_need_below(brain, ceiling) if instincts > _MANY_INSTINCTS else 0.0
+            for source in range(start, instincts):
+                if source < 0 or floor <= brain.needs[brain.genome[source].need_index] < ceiling:
+                    from_source(brain, first if source < 0 else source)
+            start, ceiling = 0, floor
         if state.undecided or not shared.options.learning:
             return
         first, instincts = CURIOSITY, instincts if _frustrated(brain) else 0
         state.undecided = (instincts > 0 or curiosity.is_awake(brain)) and _left_open(brain)
         if not state.undecided:
             return
+
+
+@function
+def _greatest_need_below(brain: "Mona", ceiling: float) -> float:
+    greatest = 0.0
+    for need in brain.needs:
+        if greatest < need < ceiling:
+            greatest = need
+    return greatest
 
 
 @function

@@ -55,3 +55,22 @@ def test_the_appendix_solves_its_own_layout_and_half_of_the_others(appendix):
 
 def test_no_instincts_solve_nothing():
     assert run_trials(resolve("monkey-scrambled"), 500).summary()["solved"] == 0
+
+
+def test_the_order_of_sources_in_a_large_genome_changes_no_motive(monkeypatch):
+    setup = resolve("monkey", settings={"brain.min_instincts": 210, "brain.max_instincts": 210})
+    brain = setup.new_brain()
+    fast(brain).randomize(new_stream(1))
+
+    def motives():
+        rng, found = new_stream(), []
+        brain.birth(rng)
+        for step in range(12):
+            brain.choose(np.array([step % 3, step % 2, 0]), np.ones(6, bool), rng)
+            found.append(brain.motives.tolist())
+        return found
+
+    by_need = motives()
+    monkeypatch.setattr("animarium.brains.mona.drive._MANY_INSTINCTS", 10**6)
+    assert motives() == by_need
+    assert np.any(by_need)
