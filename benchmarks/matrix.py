@@ -112,6 +112,7 @@ def through_gymnasium(name, settings):
 
 
 def all_interfaces(setup):
+    through_cli(setup, "--trials", 1)  # compiles, which takes memory too
     cli, peak = through_cli(setup)
     own = tuple((k, v) for k, v in setup.changes().items() if k.startswith("world."))
     others = through_step(setup), through_batch_run(setup), through_gymnasium(setup.world.name, own)
@@ -128,7 +129,6 @@ def every_world():
                 genome = APPENDIX if world.startswith("monkey") and brain == "mona" else None
                 settings = {} if kind.solitary else {"world.steps": 300}
                 setup = animarium.resolve(world, brain, genome, None, settings)
-                through_cli(setup, "--trials", 1)  # compiles
                 yield world, brain, *all_interfaces(setup)
 
     table("Every world and brain", ("world", "brain", *INTERFACES), rows())
