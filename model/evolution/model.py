@@ -134,14 +134,7 @@ class EvolutionModel(mesa.Model):  # type: ignore[type-arg]
         fitness = self._rate(members, trials)
         best, top = fittest(fitness, options.survivors, self._islands), fitness.max()
         if options.retrials and not self._early:
-            best = fittest(fitness, min(_FINALISTS * options.survivors, options.population), 1)
-            finalists = Parents(take(self._population, best), len(best))
-            numbers = trials.size + self._numbers(finalists, options.retrials)
-            hard = self._hard_trials(int(numbers.max()) + 1, family)[: (options.retrials + 1) // 2]
-            numbers[:, : len(hard)] = hard
-            more, _ = self._test(finalists, numbers, family)
-            closer = self._rate(finalists, np.hstack([trials[best], more]))
-            best, top = best[fittest(closer, options.survivors, 1)], closer.max()
+            best, top = self._retry(fitness, trials, family)
         self.survivors = Parents(take(self._population, best), len(best))
         score, solved = trials["score"], trials["goals"] > 0
         values = (
@@ -229,6 +222,18 @@ class EvolutionModel(mesa.Model):  # type: ignore[type-arg]
         """A row of trial numbers for each member."""
         numbers = np.arange(members.count * each).reshape(members.count, each)
         return numbers % each if self.setup.evolution.shared_trials else numbers
+
+    def _retry(self, fitness: Floats, trials: Records, family: int) -> tuple[Ints, Any]:
+        """The survivors and the best fitness, after more trials for the most promising."""
+        options = self.setup.evolution
+        best = fittest(fitness, min(_FINALISTS * options.survivors, options.population), 1)
+        finalists = Parents(take(self._population, best), len(best))
+        numbers = trials.size + self._numbers(finalists, options.retrials)
+        hard = self._hard_trials(int(numbers.max()) + 1, family)[: (options.retrials + 1) // 2]
+        numbers[:, : len(hard)] = hard
+        more, _ = self._test(finalists, numbers, family)
+        closer = self._rate(finalists, np.hstack([trials[best], more]))
+        return best[fittest(closer, options.survivors, 1)], closer.max()
 
     def _hard_trials(self, first: int, family: int) -> Ints:
         """New trials that the last leader fails. Rare failures would else escape selection."""

@@ -1,4 +1,5 @@
 import gymnasium
+import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
 
@@ -19,7 +20,7 @@ def test_episodes_replay_the_trials_of_run(appendix):
     logs = []
     setup = resolve("monkey-scrambled", genome=appendix)
     results = run_trials(setup, 6, 2, on_steps=lambda log: logs.append(log.steps.copy()))
-    env, steps = WorldEnv("monkey-scrambled"), logs[0]
+    env, steps = WorldEnv("monkey-scrambled"), np.concatenate(logs)
     for trial in results.trials:
         env.reset(seed=None if trial["number"] else 2)
         for row in steps[steps["trial"] == trial["number"]]:
