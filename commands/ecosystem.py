@@ -6,7 +6,7 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any
 
-from animarium.commands.output import print_json, progress, resumable
+from animarium.commands.output import move_to, print_json, progress, resumable
 from animarium.core.errors import InputError
 from animarium.core.files import Checked, place
 from animarium.model.folders import RUN_FILE, RunFile, new_folder, versions
@@ -80,7 +80,7 @@ def _live(ecosystem: Ecosystem, folder: Path | None, trace: bool) -> dict[str, A
         def show_progress() -> None:
             now = ecosystem.census
             bar.set_postfix_str(f"{now['prey']} prey, {now['predators']} predators", refresh=False)
-            bar.update(ecosystem.tick - bar.n)
+            move_to(bar, ecosystem.tick)
 
         if folder:
             stack.enter_context(resumable(f"resume {folder}"))

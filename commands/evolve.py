@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, NoReturn
 import pandas as pd
 
 from animarium.brains.genome_file import GenomeFile
-from animarium.commands.output import in_words, print_json, progress, resumable
+from animarium.commands.output import in_words, move_to, print_json, progress, resumable
 from animarium.core import workers
 from animarium.core.errors import InputError
 from animarium.core.files import place
@@ -83,12 +83,9 @@ def finish(folder: Path, run: RunFile, setup: Setup, args: Namespace) -> None:
 
     def advance(news: tuple[int, int, float]) -> None:
         seed, generation, score = news
-        if not bar.n:  # the time spent compiling, or before a resume, says nothing of the pace
-            bar.unpause()
-            bar.initial = generation
         if generation > reached[seed]:
             bar.set_postfix_str(f"survivors score {score:.2f}", refresh=False)
-            bar.update(generation - reached[seed])
+            move_to(bar, bar.n + generation - reached[seed])
             reached[seed] = generation
 
     with bar, resumable(f"resume {folder}"):

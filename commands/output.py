@@ -15,6 +15,14 @@ def progress(total: int, unit: str, done: int = 0) -> "tqdm[Any]":
     return tqdm(total=total, initial=done, unit=f" {unit}", delay=0.5, mininterval=interval)
 
 
+def move_to(bar: "tqdm[Any]", done: float) -> None:
+    """The first news starts the clock: compiling, or work before a resume, says nothing of pace."""
+    if not bar.n:
+        bar.unpause()
+        bar.initial = done
+    bar.update(done - bar.n)
+
+
 def print_json(data: Mapping[str, Any]) -> None:
     print(json.dumps(data, allow_nan=False))
 

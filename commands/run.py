@@ -8,7 +8,7 @@ from typing import Any, TextIO
 
 import pandas as pd
 
-from animarium.commands.output import in_words, print_json, progress, resumable
+from animarium.commands.output import in_words, move_to, print_json, progress, resumable
 from animarium.core.files import as_cell, replacing
 from animarium.model.folders import RUN_FILE, RunFile, new_folder, versions
 from animarium.model.loop import Log
@@ -71,7 +71,7 @@ def _run(
 ) -> Results:
     with progress(trials, "trials") as bar:
         return run_trials(
-            setup, trials, seed, on_steps=on_steps, on_progress=lambda n: bar.update(n - bar.n)
+            setup, trials, seed, on_steps=on_steps, on_progress=lambda n: move_to(bar, n)
         )
 
 
