@@ -12,13 +12,14 @@ from animarium.core.errors import InputError
 from animarium.core.stream import Purpose, as_seed
 from animarium.model.registry import WorldName, find_world
 from animarium.model.setup import GenomeName, Setup, resolve
+from animarium.model.tick_model import TickModel
 from animarium.model.trials import Arena
 
 type Position = tuple[int, int]
 type Reporters = Mapping[str, Any] | None
 
 
-class WorldModel(mesa.Model):  # type: ignore[type-arg]
+class WorldModel(TickModel):
     """One trial. With the same seed it is trial number `trial` of `run`, step for step.
 
     Settings are flat keywords, such as `world_steps=400` or `brain_avoidance=False`. Cells are
@@ -27,7 +28,6 @@ class WorldModel(mesa.Model):  # type: ignore[type-arg]
     """
 
     default_world = "monkey"
-    _stride = 1
     animat: Animat
     grid: OrthogonalMooreGrid[Any]
 
@@ -63,6 +63,7 @@ class WorldModel(mesa.Model):  # type: ignore[type-arg]
         self.arena = Arena(self.setup, log=1024)
         self.arena.start_own(self.seed, trial, 1, Purpose.TRIALS)
         self.arena.advance(0)
+        self._length = self.arena.life.length
         self.world: Any = self.arena.world
         self.populate()
         self.write_agents()
@@ -89,11 +90,7 @@ class WorldModel(mesa.Model):  # type: ignore[type-arg]
         """The world's measure of the life so far."""
         return self.arena.score()
 
-    def step(self) -> None:
-        """Step the user's own agents, then let the animal sense, decide and act once."""
-        ticks, self._stride = self._stride, 1
-        if not self.running:
-            return
+    def _take_step(self, ticks: int) -> None:
         for cls in self._active_types():
             self.agents_by_type[cls].shuffle_do("step")
         if self.animat.cell is None:
@@ -101,24 +98,9 @@ class WorldModel(mesa.Model):  # type: ignore[type-arg]
         self.read_agents()
         self._live(ticks)
         self.write_agents()
-        self.datacollector.collect(self)
 
-    def advance(self, ticks: int | None = None) -> None:
-        """Live so many ticks, or to the end, with the same result as calling `step`.
-
-        To Mesa this is one long step, run in compiled calls and collected once, unless the user's
-        own agents, reporters, events or `step` need every tick.
-        """
-        left = self.arena.life.length if ticks is None else int(ticks)
-        while self.running and left > 0:
-            self._stride = 1 if self._needs_every_tick() else left
-            left -= self._stride
-            self.step()
-
-    def _needs_every_tick(self) -> bool:
-        own_step = type(self).step is not WorldModel.step
-        own_events = len(self._event_list) > 1
-        return self._watched or own_step or own_events or bool(self._active_types())
+    def _has_own_agents(self) -> bool:
+        return bool(self._active_types())
 
     def _active_types(self) -> list[type]:
         by_type = self.agents_by_type

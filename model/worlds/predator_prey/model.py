@@ -14,6 +14,7 @@ from animarium.core.errors import InputError, unknown
 from animarium.core.stream import as_seed
 from animarium.model.registry import WorldName
 from animarium.model.setup import GenomeName, Setup, resolve
+from animarium.model.tick_model import TickModel
 from animarium.model.worlds.predator_prey import contest, results
 from animarium.model.worlds.predator_prey.ecosystem import Ecosystem
 from animarium.model.worlds.predator_prey.mirror import Mirror
@@ -21,7 +22,7 @@ from animarium.model.worlds.predator_prey.species import Species
 from animarium.model.worlds.predator_prey.state import SPECIES
 
 
-class PredatorPreyModel(mesa.Model):  # type: ignore[type-arg]
+class PredatorPreyModel(TickModel):
     """One run, the same as `run` makes with that seed. Settings are keywords: `world_size=40`.
 
     The grid and the agents are made when they are first asked for, so that a run which never looks
@@ -29,7 +30,6 @@ class PredatorPreyModel(mesa.Model):  # type: ignore[type-arg]
     """
 
     _mirror: Mirror | None = None
-    _stride = 1
 
     def __init__(
         self,
@@ -51,6 +51,7 @@ class PredatorPreyModel(mesa.Model):  # type: ignore[type-arg]
         if self.setup.world.solitary:
             raise InputError(f"{self.setup.world.name} is not a world of predators and prey")
         self.ecosystem = Ecosystem(self.setup, self.seed, species)
+        self._length = self.ecosystem.length
         self._verdict = dict.fromkeys(contest.COLUMNS if self.ecosystem.settings.contests else ())
         self._row = self.summary()
         own = {name: partial(_column, name) for name in self._row if name != "seconds"}
@@ -115,11 +116,7 @@ class PredatorPreyModel(mesa.Model):  # type: ignore[type-arg]
         """Test the living against their founders, on copies of the world as it is now."""
         return contest.against_founders(self.ecosystem, contests)
 
-    def step(self) -> None:
-        """Step the user's own agents in a random order, then let the animals live one tick."""
-        ticks, self._stride = self._stride, 1
-        if not self.running:
-            return
+    def _take_step(self, ticks: int) -> None:
         stepping = self._stepping_agents()
         self.random.shuffle(stepping)
         for agent in stepping:
@@ -135,28 +132,12 @@ class PredatorPreyModel(mesa.Model):  # type: ignore[type-arg]
         if not self.running and ecosystem.settings.contests:
             self._verdict = self.against_founders(ecosystem.settings.contests)
         self._row = self.summary()
-        self.datacollector.collect(self)
 
-    def advance(self, ticks: int | None = None) -> None:
-        """Live so many ticks, or to the end, with the same result as calling `step`.
-
-        To Mesa this is one long step, collected once, unless the user's own agents, reporters,
-        events or `step` need every tick.
-        """
-        left = self.ecosystem.length if ticks is None else ticks
-        while self.running and left > 0:
-            self._stride = 1 if self._needs_every_tick() else left
-            left -= self._stride
-            self.step()
-
-    def _needs_every_tick(self) -> bool:
-        own_step = type(self).step is not PredatorPreyModel.step
-        own_events = len(self._event_list) > 1
-        own_agents = any(
+    def _has_own_agents(self) -> bool:
+        return any(
             len(agents) and not cls.__module__.startswith("animarium.")
             for cls, agents in self._agents_by_type.items()
         )
-        return self._watched or own_step or own_events or own_agents
 
     def _stepping_agents(self) -> list[Any]:
         by_type = self._agents_by_type
@@ -169,7 +150,7 @@ class WholeRunModel(PredatorPreyModel):
     """The whole run in one step, which `mesa.batch_run` cannot cut short at `max_steps`."""
 
     def step(self) -> None:
-        self._stride = self.ecosystem.length
+        self._stride = self._length
         super().step()
 
 
