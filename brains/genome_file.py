@@ -29,6 +29,14 @@ class GenomeFile(Document):
     genome: Any
     _source: str = PrivateAttr("the genome")
 
+    @field_validator("settings")
+    @classmethod
+    def _of_the_brain(cls, settings: dict[str, Any]) -> dict[str, Any]:
+        for name in settings:
+            if not name.startswith("brain."):
+                raise ValueError(f"a genome holds only brain.* settings, not {name!r}")
+        return settings
+
     @model_validator(mode="after")
     def _upgraded(self, info: ValidationInfo) -> Self:
         if is_old(info) and self.brain in brains():
@@ -77,9 +85,6 @@ class GenomeFile(Document):
             else:
                 readings = (kind.read(text) for kind in brains().values())
                 file = cls(**next(filter(None, readings)))
-            for name in file.settings:
-                if not name.startswith("brain."):
-                    raise InputError(f"a genome holds only brain.* settings, not {name!r}")
         file._source = source
         return file
 

@@ -52,6 +52,10 @@ class BrainKind[B, S: Settings](ABC):
     def build(self, interface: Interface, settings: S) -> B:
         """Allocate one brain."""
 
+    def idle(self, name: str, setup: Any) -> str | None:
+        """Why its setting `name` has no effect in a `Setup`, or "". None leaves it to `needs`."""
+        return None
+
     def newborn_like(self, brain: Any, interface: Interface, settings: S) -> Any:
         """Another brain, with what all of a herd have in common. It needs a genome, and birth."""
         built: Any = self.build(interface, settings)

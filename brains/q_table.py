@@ -42,7 +42,11 @@ class QSettings(Settings):
     )
     exploration: float = setting(0.2, "The chance of a random action, at birth.", 0, 1)
     exploration_steps: int = setting(
-        1000, "The age at which that chance has halved; with 0 it never falls.", 0, 10**9
+        1000,
+        "The age at which that chance has halved; with 0 it never falls.",
+        0,
+        10**9,
+        needs="exploration",
     )
     first_value: float = setting(
         1.0, "The value of an action not yet tried; 1 is the greatest reward or cost.", -1e6, 1e6

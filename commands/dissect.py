@@ -12,7 +12,7 @@ from animarium.commands.output import print_json
 from animarium.core.errors import InputError
 from animarium.core.files import place
 from animarium.model.dissection.dissection import dissect
-from animarium.model.folders import RUN_FILE, RunFile, new_folder, require_empty, top_folder
+from animarium.model.folders import RUN_FILE, new_folder, read_run, require_empty
 from animarium.model.registry import find_world
 from animarium.model.setup import Setup, resolve
 from animarium.visualization.dissection import PAGE, PRUNED, save
@@ -72,8 +72,8 @@ def _setup(args: Namespace) -> Setup:
 
 def _evolved_in(folder: Path, world: str | None, brain: AnyBrainKind) -> Setup | None:
     """The setup of the run in `folder`, unless `world` is another than its own."""
-    path = top_folder(folder) / RUN_FILE
-    stored, named = RunFile.read(path).setup, [brain.name]
+    top, asked = read_run(folder)
+    stored, named = asked.setup, [brain.name]
     if world:
         kind, own_map = find_world(world)
         if kind.name != stored.world or own_map:
@@ -81,5 +81,5 @@ def _evolved_in(folder: Path, world: str | None, brain: AnyBrainKind) -> Setup |
         named.append(kind.name)
     # Nothing evolves here, so the run's selection and fitness need not be imported.
     stored.settings = {k: v for k, v in stored.settings.items() if not k.startswith("evolution.")}
-    with place(path):
+    with place(top / RUN_FILE):
         return stored.restore(named)

@@ -7,39 +7,33 @@ from pathlib import Path
 
 from animarium.commands.running import finish
 from animarium.core.errors import InputError
-from animarium.model.evolution.run import Checkpoint
-from animarium.model.folders import Folder, Options, RunFile
+from animarium.model.evolution.checkpoint import Checkpoint
+from animarium.model.evolution.run import Evolution
+from animarium.model.folders import Folder, Options
 from animarium.model.run import CHECKPOINT, Run
 from animarium.model.setup import resolve
-from animarium.model.stored_setup import StoredSetup
 
 
 def main(args: Namespace) -> None:
     settings = dict(args.set)
-    short = {
-        "generations": [args.generations],
-        "selection": args.selections,
-        "fitness": args.fitnesses,
-    }
-    for name, value in ((name, str(given[-1])) for name, given in short.items() if any(given)):
-        if settings.setdefault(f"evolution.{name}", value) != value:
+    lasts = {"selection": args.selections[-1:], "fitness": args.fitnesses[-1:]}
+    for name, given in (lasts | {"generations": [args.generations]}).items():
+        if any(given) and settings.setdefault(f"evolution.{name}", str(*given)) != str(*given):
             raise InputError(f"--{name} and evolution.{name} disagree: give one of them")
     named = (args.world, args.brain, *args.selections, *args.fitnesses, *settings.values())
-    earlier = Folder.open(args.earlier, named) if args.earlier else None
-    if earlier and earlier.asked.command != "evolve":
+    before = Folder.open(args.earlier, named).runs if args.earlier else []
+    if before and not isinstance(before[0], Evolution):
         raise InputError(f"{args.earlier}: --from needs a folder made by `evolve`")
-    before = earlier.runs if earlier else []
     choices = (args.world, args.brain, args.genome, args.preset, settings)
     setup = resolve(*choices, after=before[0].setup if before else None, mode="evolve")
     seeds = [args.seed + k for k in range(args.runs or len(before) or 1)]
     parents = [Path(run.folder or "") for run in _parents(before, seeds)]
     founders = [Checkpoint.read(folder / CHECKPOINT).survivors for folder in parents]
     options = Options(founders=founders, parents=[str(path.resolve()) for path in parents])
-    asked = RunFile(command="evolve", setup=StoredSetup.of(setup), seeds=seeds, options=options)
-    with Folder.make(args.out, asked, setup) as folder:
+    with Folder.make(args.out, "evolve", setup, seeds, options) as runs:
         for seed, parent in zip(seeds, itertools.cycle(parents if len(before) > 1 else [])):
             print(f"Seed {seed} breeds from {parent}", file=sys.stderr)
-        finish(folder.runs, folder.path, args)
+        finish(runs, args)
 
 
 def _parents(before: list[Run], seeds: list[int]) -> list[Run]:

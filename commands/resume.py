@@ -10,4 +10,4 @@ from animarium.model.folders import Folder, locked
 def main(args: Namespace) -> None:
     folder = Folder.open(args.folder, trusted(args))
     with locked(folder.path):
-        finish(folder.runs, args.folder, args)
+        finish(folder.runs, args)

@@ -2,7 +2,6 @@
 
 from argparse import Namespace
 from dataclasses import replace
-from pathlib import Path
 from typing import NoReturn
 
 from animarium.commands.output import move_to, print_json, progress, resumable
@@ -11,9 +10,10 @@ from animarium.model.folders import Folder, resume_command
 from animarium.model.run import Result, Run
 
 
-def finish(runs: list[Run], folder: Path | None, args: Namespace) -> None:
-    cores = workers.usable(args.workers)
-    processes, first = min(cores, len(runs)), runs[0]
+def finish(runs: list[Run], args: Namespace) -> None:
+    cores, first = workers.usable(args.workers), runs[0]
+    folder = first.folder.parent if first.folder and len(runs) > 1 else first.folder
+    processes = min(cores, len(runs))
     reached = {run.seed: 0 for run in runs}
     bar = progress(len(runs) * first.length, first.UNIT)
 
@@ -35,7 +35,7 @@ def finish(runs: list[Run], folder: Path | None, args: Namespace) -> None:
 
 
 def _work(run: Run) -> tuple[int, Result]:
-    result = Folder.finish(run, lambda *news: workers.report((run.seed, *news)))
+    result = Folder.finish(run, lambda now: workers.report((run.seed, now.done, now.remark)))
     if run.folder:
         from animarium.visualization.runs import save_pictures  # not needed for a quick run
 

@@ -2,7 +2,6 @@
 
 import sys
 from argparse import Namespace
-from collections.abc import Collection
 from pathlib import Path
 
 from animarium.commands.arguments import trusted
@@ -27,8 +26,8 @@ def main(args: Namespace) -> None:
             raise InputError(f"the study in {folder} can only be finished there: leave out --out")
     else:
         folder, plan = args.out or Path("runs", args.file.stem), make_plan(args.file, named)
-    with open_study(folder, plan) as study, resumable(_again(study, args.scheduler)):
-        section = finish(study, args.workers, args.scheduler, named)
+    with open_study(folder, plan, named) as study, resumable(_again(study, args.scheduler)):
+        section = finish(study, args.workers, args.scheduler)
         write_report(folder / REPORT, section.presentation.title, [section])
     for cell in section.findings.cells[:_MAX_PRINTED]:
         found = [f"{n} {cell.figure(n)}" for n in section.presentation.plot if n in cell.reported]
@@ -45,22 +44,20 @@ def main(args: Namespace) -> None:
 def _again(study: Study, scheduler: str | None) -> list[str]:
     """The command that goes on with this study."""
     stages = (stage for condition in study.plan.conditions for stage in condition.stages)
-    words = trusting(own for stage in stages for own in stage.setup.code())
+    words = trusting({name: option for one in stages for name, option in one.setup.code().items()})
     return ["study", str(study.folder), *words, *(["--scheduler", scheduler] if scheduler else [])]
 
 
-def finish(
-    study: Study, cores: int | None, scheduler: str | None = None, named: Collection[object] = ()
-) -> Section:
+def finish(study: Study, cores: int | None, scheduler: str | None = None) -> Section:
     """Make the runs that remain, and sum up."""
     left = sum(1 for _ in study.unfinished())
-    if left or named:
+    if left or study.named:
         with place(study.folder):
-            study.require_same_code(named, bool(left))
+            study.require_same_code(bool(left))
     if left:
         with progress(study.size, "runs", study.size - left) as bar:
             bar.set_description_str(study.folder.name, refresh=False)
-            study.carry_out(min(workers.usable(cores), left), scheduler, named, bar.update)
+            study.carry_out(min(workers.usable(cores), left), scheduler, bar.update)
     return sum_up(study)
 
 

@@ -15,8 +15,9 @@ type Flat = Mapping[str, Any]
 """Values by dotted name, such as `{"world.steps": 400}`."""
 
 SECTIONS = ("world", "brain", "evolution")
+_SECTION = re.compile(rf"(?i)^({'|'.join(SECTIONS)})[._-]")
 PRESETS = ("default", "paper")
-BREEDING = "breeding"
+BREEDING, SAVING = "breeding", "saving"
 Section = dict[str, Any]
 """The type of a setting that holds others, such as `world.options.NAME`."""
 
@@ -39,7 +40,7 @@ def setting(
 ) -> Any:
     """Declare a setting. Give every number both bounds: compiled code checks nothing.
 
-    `needs` names a switch of the same section without which this has no effect, or is `BREEDING`.
+    `needs` names the switch without which this has no effect, or is `BREEDING` or `SAVING`.
     """
     return Field(default, description=help, ge=low, le=high, json_schema_extra={"needs": needs})
 
@@ -81,18 +82,17 @@ def declarations(section: str, cls: type[Settings]) -> Iterator[Declaration]:
         )
 
 
-def needed_by(name: str, cls: type[Settings]) -> str:
-    extra: Any = getattr(cls.model_fields.get(name), "json_schema_extra", None)
-    return str((extra or {}).get("needs", ""))
+def needed_by(name: str, sections: Mapping[str, type[Settings]]) -> str:
+    section, _, own = name.partition(".")
+    field = sections.get(section, Settings).model_fields.get(own)
+    return str((getattr(field, "json_schema_extra", None) or {}).get("needs", ""))
 
 
 def dotted(values: Flat) -> dict[str, Any]:
     """`values` with each dict among them opened up, and `world.steps` for `world_steps`."""
     result: dict[str, Any] = {}
     for given, value in values.items():
-        name = re.sub(
-            rf"(?i)^({'|'.join(SECTIONS)})[._-]", lambda m: f"{m[1]}.".lower(), given.strip()
-        )
+        name = _SECTION.sub(lambda found: f"{found[1]}.".lower(), given.strip())
         inner = isinstance(value, Mapping)
         result |= dotted({f"{name}.{k}": v for k, v in value.items()}) if inner else {name: value}
     return result
@@ -101,17 +101,13 @@ def dotted(values: Flat) -> dict[str, Any]:
 def declared_name(name: str, sections: Mapping[str, type[Settings]]) -> str | None:
     """The setting that a dotted name means, in whatever letter case, and with - or _ for a dot."""
     section, _, rest = name.partition(".")
-    return _declared_in(sections[section], section, rest) if section in sections else None
-
-
-@functools.lru_cache(4096)  # a study resolves the same names for each of its runs
-def _declared_in(cls: type[Settings], section: str, rest: str) -> str | None:
-    fields = cls.model_fields
+    if rest in (fields := sections.get(section, Settings).model_fields):
+        return name
     plain = re.sub("[.-]", "_", rest).lower()
-    for own in sorted(fields, key=lambda own: own != rest):
+    for own, field in fields.items():
         if plain == own.lower():
             return f"{section}.{own}"
-        if fields[own].annotation == Section and plain.startswith(f"{own.lower()}_"):
+        if field.annotation == Section and plain.startswith(f"{own.lower()}_"):
             return f"{section}.{own}.{rest[len(own) + 1 :]}"
     return None
 

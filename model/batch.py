@@ -4,25 +4,24 @@ import multiprocessing
 import sys
 from collections.abc import Callable
 from contextlib import closing
-from typing import Any
+from typing import Any, cast
 
 import mesa
 
-from animarium.model.run import Run
+from animarium.model.run import Ending, Pause, Run
 
 
-def run_job(run: Run, on_progress: Callable[[int, str], object] = lambda *_: None) -> None:
+def run_job(run: Run, on_pause: Callable[[Pause], object] = lambda pause: None) -> Ending:
     """Carry `run` to its end in this process."""
 
     class Job(mesa.Model):  # type: ignore[type-arg]
-        def __init__(self, rng: int) -> None:
-            super().__init__(rng=rng)
-            self.datacollector = mesa.DataCollector()
+        datacollector, ending = mesa.DataCollector(), None
 
         def step(self) -> None:
-            if news := next(progress, None):
-                on_progress(*news)
-            self.running = news is not None
+            try:
+                on_pause(next(progress))
+            except StopIteration as end:
+                job.ending, self.running = end.value, False
 
     job: Any = Job
     method = multiprocessing.get_start_method(allow_none=True)
@@ -31,3 +30,4 @@ def run_job(run: Run, on_progress: Callable[[int, str], object] = lambda *_: Non
             mesa.batch_run(job, {}, rng=[run.seed], max_steps=sys.maxsize, display_progress=False)
     finally:
         multiprocessing.set_start_method(method, force=True)  # Mesa sets it for the whole process
+    return cast(Ending, job.ending)

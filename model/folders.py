@@ -7,7 +7,7 @@ import shutil
 import sys
 import time
 from collections.abc import Callable, Collection, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, replace
 from importlib.metadata import version
 from pathlib import Path
@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 from typing import Annotated, Any, Literal, Self
 
 from filelock import FileLock, Timeout
-from pydantic import Field, model_validator
+from pydantic import Field, PositiveInt
 
 from animarium.brains.genome_file import GenomeFile
 from animarium.core.errors import InputError
@@ -23,7 +23,7 @@ from animarium.core.files import Checked, Document, is_whole, place
 from animarium.core.shell import command_line
 from animarium.core.stream import MAX_SEED
 from animarium.model.batch import run_job
-from animarium.model.run import RESULT, Result, Run, require_repeated
+from animarium.model.run import RESULT, Pause, Result, Run, require_repeated
 from animarium.model.run_kinds import run_kind
 from animarium.model.setup import Setup
 from animarium.model.stored_setup import StoredSetup, trusting
@@ -33,7 +33,7 @@ _LOCK = ".lock"
 _SAVE_SECONDS = 1.0
 _SAVE_SHARE = 0.05  # of the running time, at most
 
-type OnProgress = Callable[[int, str], object]
+type OnPause = Callable[[Pause], object]
 
 
 def versions() -> dict[str, str]:
@@ -43,20 +43,17 @@ def versions() -> dict[str, str]:
 
 
 class Options(Checked):
-    trials: int | None = None
+    trials: PositiveInt | None = None
     trace: bool = False
-    founders: list[list[GenomeFile]] = []
-    """With `--from`, the survivors of earlier runs. Run k starts from list k, in rotation."""
-    parents: list[str] = []
-    """The folders of those runs."""
+    founders: list[list[GenomeFile]] = []  # of earlier runs. Run k starts from list k, in rotation
+    parents: list[str] = []  # the folders of those runs
     species: list[StoredSetup] = Field(default=[], exclude=True)  # in version 1
 
 
 class RunFile(Document):
     """What was asked for. It is written first, and holds all that `resume` needs to begin again."""
 
-    FORMAT = "animarium-run"
-    VERSION = 2
+    FORMAT, VERSION = "animarium-run", 2
 
     command: Literal["run", "evolve"]
     setup: StoredSetup
@@ -64,22 +61,20 @@ class RunFile(Document):
     options: Options
     versions: dict[str, str] = Field(default_factory=versions)
 
-    @model_validator(mode="after")
-    def _upgraded(self) -> Self:
+    def model_post_init(self, _: object) -> None:
         self.setup.absorb(self.options.species)
-        return self
 
-    def runs(self, setup: Setup, path: Path | None) -> list[Run]:
-        """A run for each seed. It lies in `path` itself if it is the only one."""
+    def folders(self, top: Path | None) -> list[Path | None]:
+        """Where the run of each seed lies: in `top` itself, if it is the only one."""
+        return [top / f"seed-{seed}" if top and len(self.seeds) > 1 else top for seed in self.seeds]
+
+    def runs(self, setup: Setup, top: Path | None) -> list[Run]:
         kind, options = run_kind(setup.world, self.command), self.options
-        folders = [
-            path if len(self.seeds) == 1 else path and path / f"seed-{s}" for s in self.seeds
-        ]
-        founders = itertools.cycle(map(tuple, options.founders or [[]]))
+        founders = itertools.cycle(options.founders or [[]])
         earlier = itertools.cycle([*map(Path, options.parents)] or [None])
         return [
             kind(setup, seed, folder, options.trials, options.trace, next(founders), next(earlier))
-            for seed, folder in zip(self.seeds, folders, strict=True)
+            for seed, folder in zip(self.seeds, self.folders(top), strict=True)
         ]
 
 
@@ -89,59 +84,56 @@ class Folder:
     asked: RunFile
     runs: list[Run]
 
-    @classmethod
+    @staticmethod
     @contextmanager
-    def make(cls, path: Path | None, asked: RunFile, setup: Setup) -> Iterator[Self]:
-        """A new, locked folder: the one asked for, or else the next free one under `runs`."""
-        for run in asked.runs(setup, None)[: len(asked.options.founders) or 1]:
+    def make(
+        path: Path | None, command: Any, setup: Setup, seeds: list[int], options: Options
+    ) -> Iterator[list[Run]]:
+        """New runs in a locked folder. Without `path`, a plain `run` keeps no files."""
+        asked = RunFile(command=command, setup=StoredSetup.of(setup), seeds=seeds, options=options)
+        for run in asked.runs(setup, None)[: len(options.founders) or 1]:
             run.check()
-        name = f"{setup.world.name}-{setup.brain.name}"
-        with new_folder(
-            path, f"run-{setup.world.name}" if asked.command == "run" else name
-        ) as path:
+        if not (path or options.trace or command == "evolve"):
+            yield asked.runs(setup, None)
+            return
+        world, brain = setup.world.name, setup.brain.name
+        with new_folder(path, f"run-{world}" if command == "run" else f"{world}-{brain}") as path:
             asked.write(path / RUN_FILE)
-            yield cls(path, asked, asked.runs(setup, path))
+            yield asked.runs(setup, path)
 
     @classmethod
     def open(cls, path: Path, named: Collection[object] = ()) -> Self:
         """The folder at `path`, or the one run that lies there in a folder of several."""
-        top = top_folder(path)
-        if (top / RUN_FILE).is_file():
-            asked = RunFile.read(top / RUN_FILE)
-            with place(top / RUN_FILE):
-                runs = asked.runs(asked.setup.restore(named), top)
-            if runs := [run for run in runs if path in (top, run.folder)]:
-                return cls(top, asked, runs)
-        raise not_a_run(path)
+        top, asked = read_run(path)
+        with place(top / RUN_FILE):
+            runs = asked.runs(asked.setup.restore(named), top)
+            return cls(top, asked, [run for run in runs if path in (top, run.folder)])
 
     @staticmethod
     def result(run: Run) -> Result | None:
         """How a run in a folder ended, unless it has not, or the record of that is damaged."""
-        result = run.RESULT.read_if_whole(Path(run.folder or "", RESULT))
+        result = run.folder and run.RESULT.read_if_whole(run.folder / RESULT)
         with suppress(KeyError, TypeError, ValueError, OverflowError):
             return result if result and result.lines(run.setup) else None
         return None
 
     @staticmethod
-    def finish(run: Run, on_progress: OnProgress) -> Result:
+    def finish(run: Run, on_pause: OnPause) -> Result:
         """Bring a run to its end. Of one that has ended, make again any file that is lost."""
         if run.folder is None:
-            run_job(run, on_progress)
-            return run.result()
+            return run_job(run, on_pause).result
         if result := Folder.result(run):
-            _repair(run, run.folder, result, on_progress)
-            return result
-        return _carry_out(run, run.folder, on_progress)
+            _repair(run, run.folder, result, on_pause)
+        return result or _carry_out(run, run.folder, on_pause)
 
 
-def top_folder(path: Path) -> Path:
-    """Where `run.json` belongs: in `path` or, if that is one seed of several, above it."""
-    one_of_several = path.name.startswith("seed-") and not (path / RUN_FILE).exists()
-    return path.parent if one_of_several else path
-
-
-def not_a_run(path: Path) -> InputError:
-    return InputError(f"{path}: not the folder of a run, for it has no {RUN_FILE}")
+def read_run(path: Path) -> tuple[Path, RunFile]:
+    """What was asked for in the folder `path` or, if that is one seed of several, above it."""
+    for top in (path, path.parent) if path.name.startswith("seed-") else (path,):
+        asked = (top / RUN_FILE).is_file() and RunFile.read(top / RUN_FILE)
+        if asked and path in (top, *asked.folders(top)):
+            return top, asked
+    raise InputError(f"{path}: not the folder of a run, for it has no {RUN_FILE}")
 
 
 def resume_command(folder: Path, setup: Setup) -> list[str]:
@@ -149,20 +141,19 @@ def resume_command(folder: Path, setup: Setup) -> list[str]:
     return ["resume", str(folder), *trusting(StoredSetup.of(setup).code())]
 
 
-def _carry_out(run: Run, folder: Path, on_progress: OnProgress) -> Result:
+def _carry_out(run: Run, folder: Path, on_pause: OnPause) -> Result:
     due = time.monotonic() + _SAVE_SECONDS
 
-    def save_if_due(done: int, remark: str) -> None:
+    def save_if_due(pause: Pause) -> None:
         nonlocal due
-        if (began := time.monotonic()) >= due:
+        if pause.save and (began := time.monotonic()) >= due:
             with suppress(PermissionError):  # a spreadsheet may have a table open, under Windows
-                run.save(folder)
+                pause.save()
             due = time.monotonic() + max(_SAVE_SECONDS, (time.monotonic() - began) / _SAVE_SHARE)
-        on_progress(done, remark)
+        on_pause(pause)
 
     folder.mkdir(exist_ok=True)
-    run_job(run, save_if_due)
-    result = run.result()
+    result = run_job(replace(run, folder=folder), save_if_due).result
     for path in sorted([*folder.rglob("*.csv"), *folder.rglob("*.json")]):
         name = path.relative_to(folder).as_posix()
         if name not in (RUN_FILE, RESULT) and ".partial-" not in name:
@@ -171,7 +162,7 @@ def _carry_out(run: Run, folder: Path, on_progress: OnProgress) -> Result:
     return result
 
 
-def _repair(run: Run, folder: Path, result: Result, on_progress: OnProgress) -> None:
+def _repair(run: Run, folder: Path, result: Result, on_pause: OnPause) -> None:
     """The run is made again elsewhere, so that nothing is lost if it comes out differently."""
     sizes = dict.fromkeys(run.FILES, 1) | result.files
     if not (lost := [name for name, size in sizes.items() if not is_whole(folder / name, size)]):
@@ -180,13 +171,11 @@ def _repair(run: Run, folder: Path, result: Result, on_progress: OnProgress) -> 
     with TemporaryDirectory(prefix=".partial-", dir=folder) as scratch:
         for name in (name for name in run.RESUMES_FROM if is_whole(folder / name)):
             shutil.copy(folder / name, scratch)
-        twin = replace(run, folder=Path(scratch))
-        again = _carry_out(twin, Path(scratch), on_progress)
+        again = _carry_out(run, Path(scratch), on_pause)
         require_repeated(folder, "the run", facts(again.model_dump()) == facts(result.model_dump()))
-        for path in Path(scratch).rglob("*"):
-            if (name := path.relative_to(scratch).as_posix()) in lost:
-                (folder / name).parent.mkdir(exist_ok=True)
-                path.replace(folder / name)
+        for name in again.files.keys() & lost:
+            (folder / name).parent.mkdir(exist_ok=True)
+            Path(scratch, name).replace(folder / name)
 
 
 def facts(data: Any) -> Any:
@@ -196,15 +185,12 @@ def facts(data: Any) -> Any:
     return {k: facts(v) for k, v in data.items() if k not in ("files", "seconds")}
 
 
-@contextmanager
-def locked(folder: Path, patience: float = 0.5) -> Iterator[Path]:
+def locked(folder: Path, patience: float = 0.5) -> AbstractContextManager[object]:
     """Keep other commands out of `folder`. The lock ends with the process, however that ends."""
     try:
-        lock = FileLock(folder / _LOCK).acquire(patience)  # the app may be trying it
+        return FileLock(folder / _LOCK).acquire(patience)  # the app may be trying it
     except Timeout:
         raise InputError(f"{folder}: another command is working in this folder") from None
-    with lock:
-        yield folder
 
 
 @contextmanager

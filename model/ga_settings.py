@@ -25,7 +25,11 @@ class EvolutionSettings(Settings):
     trials: int = setting(4, "Trials for each member in each generation.", 1, 10_000)
     retrials: int = setting(0, "In a run's second half, more trials for finalists.", 0, 10_000)
     probes: int = setting(
-        0, "Trials for the leader; those it fails make up to half of the retrials.", 0, 100_000
+        0,
+        "Trials for the leader; those it fails make up to half of the retrials.",
+        0,
+        100_000,
+        needs="retrials",
     )
     shared_trials: bool = setting(True, "All members of a generation meet the same trials.")
     playoff: int = setting(100, "New trials on which the survivors vie to be champion.", 1, 100_000)

@@ -1,21 +1,17 @@
 """What every kind of run does, so that commands, studies and the app need know none of them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Generator
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from animarium.brains.genome_file import GenomeFile
 from animarium.core.errors import InputError
 from animarium.core.files import Document
 from animarium.model.setup import Setup
-from animarium.model.world import AnyWorldKind
 
 CHECKPOINT, RESULT = "checkpoint.json", "result.json"
-
-type Progress = Generator[tuple[int, str]]
-"""How many units are done, and a remark on how it goes."""
 
 
 class Result(Document):
@@ -30,6 +26,23 @@ class Result(Document):
         """The result in words."""
 
 
+class Pause(NamedTuple):
+    done: int  # in the run's units
+    remark: str = ""
+    save: Callable[[], None] | None = None  # leaves a checkpoint, if one can be left just now
+
+
+class Ending(NamedTuple):
+    result: Result
+    measures: dict[str, Any]  # a study's row, with any words on how it ended under `outcome`
+    curves: dict[str, list[Any]] = {}  # columns of equal length, of which the first is the time
+    champion: GenomeFile | None = None
+    survivors: Sequence[GenomeFile] = ()
+
+
+type Progress = Generator[Pause, None, Ending]
+
+
 @dataclass
 class Run(ABC):
     """One seed of one setup. It takes no time or memory until it advances."""
@@ -39,61 +52,36 @@ class Run(ABC):
     folder: Path | None = None
     trials: int | None = None
     trace: bool = False
-    founders: tuple[GenomeFile, ...] = ()
+    founders: Sequence[GenomeFile] = ()
     earlier: Path | None = None  # the folder that the founders come from
     threads: int = 1
 
     RESULT: ClassVar[type[Result]]
     UNIT: ClassVar[str]
-    SCORE: ClassVar[str] = "Score on held-out trials"
-    """What the score of an ancestor is."""
-    FILES: ClassVar[tuple[str, ...]]
-    """What every finished run leaves in its folder."""
+    LENGTH: ClassVar[str] = ""  # the setting that counts the units, unless they are trials
+    NO_TRIALS: ClassVar[str] = ""  # why it takes no number of trials, if so
+    SCORE: ClassVar[str] = "Score on held-out trials"  # what the score of an ancestor is
+    FILES: ClassVar[tuple[str, ...]]  # what every finished run leaves in its folder
     RESUMES_FROM: ClassVar[tuple[str, ...]] = (CHECKPOINT,)
     CURVES: ClassVar[tuple[str, ...]] = ()
 
-    @classmethod
-    def plotted(cls, world: AnyWorldKind) -> tuple[tuple[str, ...], tuple[str, ...]]:
-        """The measures and the curves that a study plots unless told."""
-        return ("score",), cls.CURVES
+    @property
+    def length(self) -> int:
+        return int(self.setup.settings.get(self.LENGTH) or self.trials or self.setup.world.trials)
 
     def check(self) -> None:
         """Raise `InputError` if this cannot be done as asked."""
-        if reason := self.trials not in (None, 1) and self.ignores_trials():
-            raise InputError(f"trials would have no effect: {reason}")
-
-    def ignores_trials(self) -> str:
-        """Why it takes no number of trials, if so."""
-        return ""
-
-    @property
-    @abstractmethod
-    def length(self) -> int:
-        """How many units there are to do."""
+        if self.NO_TRIALS and self.trials not in (None, 1):
+            raise InputError(f"trials would have no effect: {self.NO_TRIALS}")
 
     @abstractmethod
     def advance(self) -> Progress:
-        """Go on from the folder's checkpoint, if any, to the end. It can be saved at each yield."""
+        """Go on from the folder's checkpoint, if there is one, to the end."""
 
-    def save(self, folder: Path) -> None:
-        """Leave a checkpoint."""
-        return
-
-    @abstractmethod
-    def result(self) -> Result:
-        """Once it has ended."""
-
-    @abstractmethod
-    def measures(self) -> dict[str, Any]:
-        """The numbers for a study's row, and under `outcome` any words on how it ended."""
-
-    def curves(self) -> dict[str, list[Any]]:
-        """Columns of equal length, of which the first is the time."""
-        return {}
-
-    def heirs(self) -> tuple[GenomeFile, list[GenomeFile]] | None:
-        """The champion and the survivors, if later runs can go on from this one."""
-        return None
+    @classmethod
+    def plotted(cls, world: Any) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """The measures and the curves that a study plots unless told."""
+        return ("score",), cls.CURVES
 
     @classmethod
     def report(cls, ended: list[tuple["Run", Any]]) -> tuple[dict[str, Any], list[str]]:

@@ -1,7 +1,8 @@
 """A `Setup` as plain data that needs no other file."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Mapping
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, Self
 
 from pydantic import ValidationInfo, model_validator
@@ -14,12 +15,12 @@ from animarium.core.files import Checked, is_old
 from animarium.core.settings import check_names, within
 from animarium.model.registry import find_world, kind_of_family, worlds
 from animarium.model.selections.registry import plugged_in
-from animarium.model.setup import CHOSEN, Setup, checked
+from animarium.model.setup import CHOSEN, Setup
 
 
-def trusting(code: Iterable[tuple[str, str]]) -> list[str]:
+def trusting(code: Mapping[str, str]) -> list[str]:
     """The words that let a command import this code, given as by `StoredSetup.code`."""
-    return [word for name, option in dict.fromkeys(code) for word in (option, name)]
+    return [word for name, option in code.items() for word in (option, name)]
 
 
 class StoredSetup(Checked):
@@ -43,34 +44,30 @@ class StoredSetup(Checked):
             species_genomes={n: own.genome for n, own in setup.species.items() if own.genome},
         )
 
-    def code(self) -> list[tuple[str, str]]:
-        """The names in it that import a module, each with the option that allows that."""
+    def code(self, named: Collection[object] | None = None) -> dict[str, str]:
+        """Each name that imports a module, and the option that allows it. All must be `named`."""
         brains = [self.brain, *(file.brain for file in self.species_genomes.values())]
         brains += [str(v).strip() for k, v in self.settings.items() if k.endswith("_brain")]
-        code = [(self.world, "--world"), *((name, "--brain") for name in brains)]
-        code += plugged_in(self.settings)
-        return [(name, option) for name, option in code if plugins.imports(str(name))]
-
-    def imports(self, named: Collection[object]) -> list[str]:
-        """Those names. The user must have `named` each."""
-        for name, option in self.code():
+        code = {self.world: "--world"} | dict.fromkeys(brains, "--brain")
+        code |= {str(name): option for name, option in plugged_in(self.settings)}
+        for name, option in code.items():
             plugins.require_named(name, named, option)
-        return [name for name, _ in self.code()]
+        return {name: option for name, option in code.items() if plugins.imports(name)}
 
     def restore(self, named: Collection[object] = ()) -> Setup:
         """The `Setup` again, whatever the defaults are now. It imports only what is `named`."""
-        self.imports(named)
-        if not (
-            plugins.imports(self.world) or self.world in worlds() or kind_of_family(self.world)
-        ):
-            raise unknown("world", self.world, worlds())
-        kinds = (find_world(self.world)[0], brain_for(self.brain, self.genome, named))
-        sources = self.sources or self._guessed_sources(Setup(*kinds, self.genome, self.preset, {}))
+        if self.world not in (*self.code(named), *worlds()) and not kind_of_family(self.world):
+            raise unknown("world", self.world, worlds())  # nor may it name a map's file
+        brain = brain_for(self.brain, self.genome, named)
+        asked = (find_world(self.world)[0], brain, self.genome, self.preset)
+        sources = self.sources or self._guessed_sources(Setup(*asked, {}))
         record = {name: (value, sources.get(name, CHOSEN)) for name, value in self.settings.items()}
         chosen = {name: value for name, (value, source) in record.items() if source == CHOSEN}
-        setup = Setup(*kinds, self.genome, self.preset, chosen, record)
+        setup = Setup(*asked, chosen, record)
+        for name, file in self.species_genomes.items():
+            setup.files[setup.settings.get(f"world.{name}_genome", "").strip()] = file
         check_names(record, setup.sections)
-        return checked(setup, self.species_genomes, named)
+        return setup.checked(named, Path())
 
     def _guessed_sources(self, bare: Setup) -> dict[str, str]:
         """Version 1 kept only values. Those that are not the usual ones must have been chosen."""

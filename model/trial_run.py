@@ -1,15 +1,17 @@
 """Trials as a `Run`: many lives of one brain, with their tables."""
 
-from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
 from typing import Any, TextIO
 
 import numpy as np
 import pandas as pd
 
+from animarium.brains.interface import Interface
 from animarium.core.files import as_cell, is_whole, replacing
 from animarium.model.loop import TRIAL, Log
-from animarium.model.run import Progress, Result, Run
+from animarium.model.run import Ending, Pause, Progress, Result, Run
 from animarium.model.setup import Setup
 from animarium.model.trials import Results, Series
 
@@ -32,10 +34,6 @@ class TrialsResult(Result):
 class Trials(Run):
     RESULT, UNIT, FILES = TrialsResult, "trials", (TRIALS,)
 
-    @property
-    def length(self) -> int:
-        return self.setup.world.trials if self.trials is None else self.trials
-
     def advance(self) -> Progress:
         series, folder = Series(self.setup, self.length, self.seed), self.folder
         with ExitStack() as files:
@@ -43,45 +41,31 @@ class Trials(Run):
             if folder and self.trace and not is_whole(folder / STEPS):
                 path = files.enter_context(replacing(folder / STEPS))
                 file = files.enter_context(path.open("w", encoding="utf-8", newline=""))
-                on_steps = _step_writer(file, self.setup)
-            yield from ((done, "") for done in series.calls(on_steps))
-        self.results = series.results()
-        if folder:
-            table, path = pd.DataFrame(self.results.columns()), folder / TRIALS
-            saved = pd.read_csv(path) if is_whole(path) else table[:0]
-            if len(saved) != len(table):
-                with replacing(path) as partial:
-                    table.to_csv(partial, index=False, lineterminator="\n")
-            elif (
-                not np.allclose(saved["reward"], table["reward"])
-                or (saved["steps"] != table["steps"]).any()
-            ):
-                self.results = _of_table(saved, self.setup)  # other code made it, so it stands
-
-    def result(self) -> Result:
-        return TrialsResult(summary=self.measures())
-
-    def measures(self) -> dict[str, Any]:
-        return self.results.summary()
+                on_steps = partial(_write_steps, file, self.setup.interface)
+            yield from map(Pause, series.calls(on_steps))
+        summary = (_saved(series.results(), folder) if folder else series.results()).summary()
+        return Ending(TrialsResult(summary=summary), summary)
 
 
-def _of_table(table: pd.DataFrame, setup: Setup) -> Results:
-    trials = np.zeros(len(table), TRIAL)
-    for name in set(table).intersection(TRIAL.names or ()):
-        trials[str(name)] = table[name]
-    return Results(trials, {n: table[n].to_numpy() for n in setup.brain.measures}, 0.0)
+def _saved(results: Results, folder: Path) -> Results:
+    """Write the table. If other code has left a whole one that differs, that one stands."""
+    table, path = pd.DataFrame(results.columns()), folder / TRIALS
+    old = pd.read_csv(path) if is_whole(path) else table[:0]
+    if len(old) != len(table):
+        with replacing(path) as new:
+            table.to_csv(new, index=False, lineterminator="\n")
+    elif not (np.allclose(old["reward"], table["reward"]) and old["steps"].equals(table["steps"])):
+        trials = old.reindex(columns=TRIAL.names, fill_value=0).to_records(index=False)
+        return Results(trials, {name: old[name].to_numpy() for name in results.measures}, 0.0)
+    return results
 
 
-def _step_writer(file: TextIO, setup: Setup) -> Callable[[Log], None]:
+def _write_steps(file: TextIO, interface: Interface, log: Log) -> None:
     def words(codes: Any, names: tuple[str, ...]) -> Any:
         return pd.Categorical.from_codes(codes, pd.Index([as_cell(name) for name in names]))
 
-    def write(log: Log) -> None:
-        table = pd.DataFrame({name: log.steps[name] for name in log.steps.dtype.names or ()})
-        table["action"] = words(log.steps["action"], setup.interface.actions)
-        for k, (sense, values) in enumerate(setup.interface.senses.items()):
-            column = f"sense_{sense}" if sense in table else as_cell(sense)
-            table.insert(4 + k, column, words(log.percepts[:, k], values))
-        table.to_csv(file, header=file.tell() == 0, index=False)
-
-    return write
+    table = pd.DataFrame(log.steps).assign(action=words(log.steps["action"], interface.actions))
+    for k, (sense, values) in enumerate(interface.senses.items()):
+        column = f"sense_{sense}" if sense in table else as_cell(sense)
+        table.insert(4 + k, column, words(log.percepts[:, k], values))
+    table.to_csv(file, header=file.tell() == 0, index=False)

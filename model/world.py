@@ -138,6 +138,10 @@ class WorldKind[W, S: WorldSettings](ABC):
         """A sentence, if the choice made little or no difference in the `STEP` just made."""
         return ""
 
+    def idle(self, name: str, setup: Any) -> str | None:
+        """Why its setting `name` has no effect in a `Setup`, or "". None leaves it to `needs`."""
+        return None
+
     def check(self, setup: Any) -> None:
         """Raise `InputError` if this `Setup` cannot run. Building finds a bad map."""
         self.build(setup.world_settings)

@@ -106,6 +106,12 @@ class Group(_Part):
     sweep: Annotated[dict[str, Several[Value]], BeforeValidator(_flat)] = {}
     stages: Tables[Stage] = Field(default=[], max_length=100)
 
+    @model_validator(mode="after")
+    def _set_or_swept(self) -> Self:
+        if both := self.set.keys() & self.sweep.keys():
+            raise ValueError(f"{min(both)} is both set and swept: leave one out")
+        return self
+
 
 class Claim(_Table):
     """A statement that the results can bear out: a measure, or a difference, lies in a range."""

@@ -5,9 +5,9 @@ import math
 from collections.abc import Collection, Iterator
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from animarium.brains.genome_file import GenomeFile
 from animarium.core.errors import InputError, unknown
@@ -39,10 +39,8 @@ class PlannedStage(Checked):
     setup: StoredSetup
     species: list[StoredSetup] = Field(default=[], exclude=True)  # in version 1
 
-    @model_validator(mode="after")
-    def _upgraded(self) -> Self:
+    def model_post_init(self, _: object) -> None:
         self.setup.absorb(self.species)
-        return self
 
 
 class Condition(Checked):
@@ -65,31 +63,22 @@ class Condition(Checked):
 
 
 class Plan(Document):
-    FORMAT = "animarium-study"
-    VERSION = 2
+    FORMAT, VERSION = "animarium-study", 2
 
     digest: str = Field(default="", exclude=True)  # in version 1
     seed: int = Field(ge=0, le=2**62)
     presentation: Presentation
     conditions: list[Condition]
     genomes: dict[str, GenomeFile]
-    versions: dict[str, str]
+    versions: dict[str, str] = Field(default_factory=versions)
 
     def goes_on_as(self, asked: "Plan") -> bool:
         """Whether both call for the same runs. A later Animarium may know more settings."""
-
-        def outline(plan: Plan) -> Any:
-            unsettled = {"stages": {"__all__": {"setup": {"settings", "sources"}}}}
-            conditions = [c.model_dump(exclude=unsettled) for c in plan.conditions]
-            return (
-                plan.seed,
-                conditions,
-                [plan.genomes[c.genome].text() for c in plan.conditions if c.genome],
-            )
-
+        unsettled = {"__all__": {"stages": {"__all__": {"setup": {"settings", "sources"}}}}}
+        aside: Any = {"presentation": True, "versions": True, "conditions": unsettled}
         stages = ([s.setup.settings for c in p.conditions for s in c.stages] for p in (self, asked))
         same = (then.items() <= now.items() for then, now in zip(*stages, strict=True))
-        return outline(self) == outline(asked) and all(same)
+        return self.model_dump(exclude=aside) == asked.model_dump(exclude=aside) and all(same)
 
 
 def make_plan(path: Path, named: Collection[object] = ()) -> Plan:
@@ -110,13 +99,8 @@ def make_plan(path: Path, named: Collection[object] = ()) -> Plan:
             if reason:  # the results would bear labels that they had not earned
                 raise InputError(f"{choice} would have no effect: {reason}")
     usual = {"title": path.stem, "plot": [*planner.plot], "curves": [*planner.curves] or None}
-    return Plan(
-        seed=study.seed,
-        presentation=Presentation.check(usual | study.presented),
-        conditions=conditions,
-        genomes=planner.genomes,
-        versions=versions(),
-    )
+    shown = Presentation.check(usual | study.presented)
+    return Plan(seed=study.seed, presentation=shown, conditions=conditions, genomes=planner.genomes)
 
 
 def _inherit(study: Description, group: Group) -> Group:
@@ -165,7 +149,7 @@ class _Planner:
             )
             with place(condition.name) if condition.name else nullcontext():
                 condition.stages = list(self._stages(own, group, values))
-            yield Condition(**dict(condition))
+            yield condition
 
     def _stages(self, own: Group, group: Group, values: dict[str, Any]) -> Iterator[PlannedStage]:
         """After an evolution, `evolve` is like `--from`, and `run` tests its champion."""
@@ -183,8 +167,8 @@ class _Planner:
                 setup = resolve(
                     world, values["brain"], None if after else genome,
                     stage.preset or values["preset"], chosen,
-                    after=after, named=self.named, folder=self.folder,
-                ).to(mode)  # fmt: skip
+                    after=after, mode=mode, named=self.named, folder=self.folder,
+                )  # fmt: skip
                 if after and after.interface != setup.interface:
                     raise InputError("it has other senses or actions than the one before")
                 run = run_kind(setup.world, mode)(setup, 0)
@@ -212,7 +196,7 @@ class _Planner:
                 if name in inner and not (isinstance(value, list) and len(value) > 1):
                     continue  # a fallback, which may well go unused
                 reason = run.setup.idle(name, mode)
-                reason = run.ignores_trials() if name == "trials" else reason
+                reason = run.NO_TRIALS if name == "trials" else reason
                 if name in inner:
                     reason = "it is swept, but every stage or group sets its own"
                 self.idle[id(part), name] = self.idle.get((id(part), name), reason) and reason

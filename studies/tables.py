@@ -9,7 +9,7 @@ import numpy as np
 
 from animarium.core.estimates import Estimate
 from animarium.core.files import write_csv
-from animarium.studies.folder import Study
+from animarium.studies.folder import CHAMPION, Study
 from animarium.studies.jobs import StageResult
 from animarium.studies.plan import Condition, PlannedStage
 
@@ -132,8 +132,8 @@ def _stages(
                 continue
             seed = {"seed": study.plan.seed + replicate}
             for stage, (cell, result) in enumerate(zip(cells, saved.stages, strict=False), 1):
-                path = study.champion_path(number, replicate, stage).relative_to(study.folder)
-                champion = {"champion": path.as_posix()} if cell.stage.mode == "evolve" else {}
+                path = CHAMPION.format(number, replicate, stage)
+                champion = {"champion": path} if cell.stage.mode == "evolve" else {}
                 yield cell, seed | champion, result, ""
             if saved.error and len(saved.stages) < len(cells):
                 yield cells[len(saved.stages)], seed, StageResult(measures={}), saved.error

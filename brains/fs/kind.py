@@ -39,6 +39,9 @@ class FsKind(BrainKind[AnimatBrain, FsSettings]):
     searches_widely = True
     anatomy = FsAnatomy
 
+    def idle(self, name: str, setup: Any) -> str | None:
+        return "the genome has its own FSs" if name == "systems" and setup.genome else None
+
     def build(self, interface: Interface, settings: FsSettings) -> AnimatBrain:
         mask = first_mask(interface)
         bits, actions = len(mask), len(interface.actions)

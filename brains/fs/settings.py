@@ -37,12 +37,20 @@ class FsSettings(Settings):
     )
     actor_rate: float = setting(0.35, "alpha_A in equation 4.", 0, 10, needs="fine_tuning")
     actor_discount: float = setting(0.8, "gamma_A in equation 4.", 0, 1, needs="fine_tuning")
-    trace_steps: int = setting(16, "How many past steps equations 4 and 5 reach.", 1, 1000)
+    trace_steps: int = setting(
+        16, "How many past steps equations 4 and 5 reach.", 1, 1000, needs="learning"
+    )
     deferred: bool = setting(
-        True, "Make a step's changes by equation 4 when its trace ends, unless its choice was sure."
+        True,
+        "Make a step's changes by equation 4 when its trace ends, unless its choice was sure.",
+        needs="fine_tuning",
     )
     baseline: float = setting(
-        0.05, "The rate of a running mean of reward, which equation 4 subtracts.", 0, 1
+        0.05,
+        "The rate of a running mean of reward, which equation 4 subtracts.",
+        0,
+        1,
+        needs="fine_tuning",
     )
     settling: float = setting(
         0.0001,
@@ -66,10 +74,13 @@ class FsSettings(Settings):
         "A predictor learns from an error above this; a strong one is above 1 - this.",
         0,
         0.5,
+        needs="learning",
     )
 
     # What an action earns in equation 4, besides reward
-    relative: bool = setting(True, "Rewards count as shares of the greatest reward or cost.")
+    relative: bool = setting(
+        True, "Rewards count as shares of the greatest reward or cost.", needs="learning"
+    )
     variety: float = setting(
         0.12,
         "An action that gains nothing earns this times -log of its chance.",
@@ -77,7 +88,9 @@ class FsSettings(Settings):
         10,
         needs="fine_tuning",
     )
-    variety_steps: int = setting(10_000, "The age at which that has halved.", 1, 10**9)
+    variety_steps: int = setting(
+        10_000, "The age at which that has halved.", 1, 10**9, needs="variety"
+    )
     surprise: float = setting(
         0.5,
         "An action earns this times the critic's surprise; with 0 there is no critic.",
@@ -85,12 +98,22 @@ class FsSettings(Settings):
         10,
         needs="fine_tuning",
     )
-    critic_rate: float = setting(0.15, "How fast each of a critic's three parts learns.", 0, 0.5)
-    critic_discount: float = setting(
-        0.96, "To a critic, the worth of a reward that comes a step later.", 0, 0.999
+    critic_rate: float = setting(
+        0.15, "How fast each of a critic's three parts learns.", 0, 0.5, needs="surprise"
     )
-    critic_cells: int = setting(512, "Room for whole percepts in each FS's critic.", 1, 100_000)
-    hope: float = setting(0.4, "To a critic, the worth of a situation not yet met.", 0, 100)
+    critic_discount: float = setting(
+        0.96,
+        "To a critic, the worth of a reward that comes a step later.",
+        0,
+        0.999,
+        needs="surprise",
+    )
+    critic_cells: int = setting(
+        512, "Room for whole percepts in each FS's critic.", 1, 100_000, needs="surprise"
+    )
+    hope: float = setting(
+        0.4, "To a critic, the worth of a situation not yet met.", 0, 100, needs="surprise"
+    )
 
     # The extraordinary mode
     extraordinary: bool = setting(
@@ -106,16 +129,26 @@ class FsSettings(Settings):
     k: float = setting(
         0.9, "K in equation 3b: what is left of that link for good.", 0, 1, needs="extraordinary"
     )
-    disappointment: bool = setting(True, "A mismatch is strong only on a step that gains nothing.")
+    disappointment: bool = setting(
+        True, "A mismatch is strong only on a step that gains nothing.", needs="extraordinary"
+    )
     maturity: int = setting(
         30, "Gains that an FS must have predicted before its errors can be strong.", 0, 10**6
     )
     hold: bool = setting(True, "A mature FS stays active until a strong mismatch.")
     patience: float = setting(
-        5.0, "A gain so many times later than usual is a strong mismatch; 0 is never.", 0, 1e6
+        5.0,
+        "A gain so many times later than usual is a strong mismatch; 0 is never.",
+        0,
+        1e6,
+        needs="extraordinary",
     )
     first_wait: int = setting(
-        100, "The usual wait, in steps, of an FS yet to gain, once another has.", 1, 10**9
+        100,
+        "The usual wait, in steps, of an FS yet to gain, once another has.",
+        1,
+        10**9,
+        needs="patience",
     )
     new_systems: bool = setting(
         True, "Make a new FS when all have failed since the last gain.", needs="extraordinary"

@@ -30,9 +30,15 @@ MAX_MEDIATORS = 100_000
 class MonaSettings(VariationSettings):
     avoidance: bool = setting(True, "Shun responses that lead to a negative goal value.")
     learning: bool = setting(True, "Add receptors and mediators from experience.")
-    max_mediators: int = setting(20_000, "The most learned mediators.", 0, MAX_MEDIATORS)
-    levels: int = setting(32, "The highest level of a learned context.", 0, MAX_LEVELS)
-    patience: int = setting(200, "The most steps that a cue is held, or a wager waits.", 1, 100_000)
+    max_mediators: int = setting(
+        20_000, "The most learned mediators.", 0, MAX_MEDIATORS, needs="learning"
+    )
+    levels: int = setting(
+        32, "The highest level of a learned context.", 0, MAX_LEVELS, needs="learning"
+    )
+    patience: int = setting(
+        200, "The most steps that a cue is held, or a wager waits.", 1, 100_000, needs="learning"
+    )
     curiosity: float = setting(
         MAX_NEED,
         "The motive of an untried response, if the best reward has 10.",
@@ -66,6 +72,14 @@ class MonaKind(BrainKind[Mona, MonaSettings]):
     born_random = False
     searches_widely = True
     anatomy = MonaAnatomy
+
+    def idle(self, name: str, setup: Any) -> str | None:
+        genome, bred = setup.genome and setup.genome.genome, setup.evolving or setup.of_species
+        if name in ("avoidance", "frustration") and not (genome or bred):
+            return "it acts on instincts, and Mona has none without a genome"
+        if name in ("frustration", "patience") and genome and genome.get("mediators"):
+            return ""  # a saved network heeds these, even if it no longer learns
+        return None
 
     def build(self, interface: Interface, settings: MonaSettings) -> Mona:
         senses, motors, built = (

@@ -12,7 +12,9 @@ MAX_INSTINCTS = 2000
 class VariationSettings(Settings):
     """What shapes a genome and its mutation."""
 
-    min_instincts: int = setting(20, "The fewest instincts in a random genome.", 0, MAX_INSTINCTS)
+    min_instincts: int = setting(
+        20, "The fewest instincts in a random genome.", 0, MAX_INSTINCTS, needs=BREEDING
+    )
     max_instincts: int = setting(30, "The most instincts in a genome.", 1, MAX_INSTINCTS)
     replace_rate: float = setting(
         0.02, "Chance that mutation replaces each instinct.", 0, 1, needs=BREEDING

@@ -11,9 +11,10 @@ from animarium.model.ancestry.in_ecosystem import line_in
 from animarium.model.ancestry.in_evolution import Descent
 from animarium.model.ecosystem.ecosystem import Ecosystem
 from animarium.model.ecosystem.run import EcosystemRun
+from animarium.model.evolution.checkpoint import Checkpoint
 from animarium.model.evolution.model import EvolutionModel
 from animarium.model.evolution.pedigree import PEDIGREE
-from animarium.model.evolution.run import Checkpoint, Evolution
+from animarium.model.evolution.run import Evolution
 from animarium.model.folders import Folder
 from animarium.model.run import CHECKPOINT, Run
 

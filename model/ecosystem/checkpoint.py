@@ -2,8 +2,7 @@
 
 Compiled code trusts the indexes in a brain's state, so arrays are loaded only if their seal shows
 that this installation wrote them, for this very run. Any other checkpoint is reached by replaying
-the run from its seed, which is slower and gives the same result. Checking the arrays could not
-replace the seal, since only a brain's author knows which of its numbers are indexes.
+the run from its seed, which is slower and gives the same result.
 """
 
 import contextlib
@@ -11,7 +10,8 @@ import functools
 import hashlib
 import hmac
 import secrets
-from collections.abc import Iterator
+import sys
+from collections.abc import Generator, Iterator
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -23,7 +23,8 @@ from pydantic import NonNegativeFloat, NonNegativeInt
 from animarium.core.files import Document, replacing, write_text
 from animarium.core.trees import arrays
 from animarium.model.ecosystem.ecosystem import Ecosystem
-from animarium.model.run import CHECKPOINT, require_repeated
+from animarium.model.ecosystem.recorder import LINEAGES, POPULATIONS, STEPS, Recorder, row_ends_at
+from animarium.model.run import CHECKPOINT, Pause, require_repeated
 from animarium.model.stored_setup import StoredSetup
 
 STATE = "state.bin"
@@ -40,11 +41,11 @@ class Checkpoint(Document):
     seal: str | None = None  # plain Python brains or rules have no state that can be stored
 
 
-def save(ecosystem: Ecosystem, folder: Path, sizes: dict[str, int]) -> None:
-    tick, used = ecosystem.tick, [herd.used for herd in ecosystem.herds]
-    saved = Checkpoint(
-        tick=tick, census=_census(ecosystem), seconds=ecosystem.seconds, sizes=sizes, used=used
-    )
+def save(recorder: Recorder) -> None:
+    ecosystem, folder = recorder.ecosystem, recorder.folder
+    used, sizes = [herd.used for herd in ecosystem.herds], recorder.flush()
+    tick, census, seconds = ecosystem.tick, _census(ecosystem), ecosystem.seconds
+    saved = Checkpoint(tick=tick, census=census, seconds=seconds, sizes=sizes, used=used)
     if ecosystem.compiled and all(herd.compiled for herd in ecosystem.herds):
         with replacing(folder / STATE) as partial:
             with partial.open("wb") as file:
@@ -53,8 +54,14 @@ def save(ecosystem: Ecosystem, folder: Path, sizes: dict[str, int]) -> None:
     saved.write(folder / CHECKPOINT)
 
 
-def load(ecosystem: Ecosystem, folder: Path, saved: Checkpoint) -> Iterator[int]:
-    """Bring a new ecosystem to the checkpoint, yielding each tick that has to be replayed."""
+def resume(ecosystem: Ecosystem, folder: Path, trace: bool) -> Generator[Pause, None, Recorder]:
+    """Bring a new ecosystem to the folder's checkpoint, if any, and go on with its tables."""
+    tables = [POPULATIONS, LINEAGES, *[STEPS] * trace]
+    saved = Checkpoint.read_if_whole(folder / CHECKPOINT)
+    if not (saved and all(row_ends_at(folder / n, saved.sizes.get(n, 0)) for n in tables)):
+        if saved:
+            print(f"{folder}: a table is damaged, so the run starts again", file=sys.stderr)
+        return Recorder(ecosystem, folder, dict.fromkeys(tables, 0))
     if (path := folder / STATE).is_file() and saved.seal == _seal(ecosystem, saved, path):
         for herd, count in zip(ecosystem.herds, saved.used, strict=True):
             herd.make_room(count)
@@ -63,10 +70,11 @@ def load(ecosystem: Ecosystem, folder: Path, saved: Checkpoint) -> Iterator[int]
                 part[...] = np.ndarray(part.shape, part.dtype, file.read(part.nbytes))
     while ecosystem.tick < saved.tick and not ecosystem.finished:
         ecosystem.step()
-        yield ecosystem.tick
+        yield Pause(ecosystem.tick, "replaying")
     hint = f". Without {CHECKPOINT}, `resume` makes the run again from its start"
     require_repeated(folder, f"tick {saved.tick:,}", _census(ecosystem) == saved.census, hint)
     ecosystem.seconds = saved.seconds
+    return Recorder(ecosystem, folder, {name: saved.sizes[name] for name in tables})
 
 
 def _census(ecosystem: Ecosystem) -> dict[str, int]:

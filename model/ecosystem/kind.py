@@ -75,6 +75,15 @@ class EcosystemKind(WorldKind[Any, HabitatSettings]):
             f"one: use `animarium run {self.name}`, or {(self.model or EcosystemModel).__name__}"
         )
 
+    def idle(self, name: str, setup: Setup) -> str | None:
+        species = setup.species.values()
+        if name == "mutation" and not any(own.brain.evolves for own in species):
+            return "no species has a brain that evolves"
+        drawn = (not own.genome and (own.brain.evolves or own.brain.born_random) for own in species)
+        if name == "founders" and not any(drawn):
+            return "every species has a genome of its own, or a brain without one"
+        return None
+
     def check(self, setup: Setup) -> None:
         world = new_habitat(setup)
         Census(world, 0).take(world)

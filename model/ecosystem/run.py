@@ -1,7 +1,6 @@
 """An ecosystem as a `Run`, which goes on from its checkpoint after any kind of stop."""
 
-import sys
-from pathlib import Path
+from functools import partial
 from typing import Any
 
 from animarium.model.ecosystem import checkpoint, contest, results
@@ -9,14 +8,8 @@ from animarium.model.ecosystem.archive import Era, era_ticks
 from animarium.model.ecosystem.building import rules_of
 from animarium.model.ecosystem.ecosystem import Ecosystem
 from animarium.model.ecosystem.phylogeny import save_phylogeny
-from animarium.model.ecosystem.recorder import (
-    LINEAGES,
-    POPULATIONS,
-    STEPS,
-    Recorder,
-    row_ends_at,
-)
-from animarium.model.run import CHECKPOINT, Progress, Result, Run
+from animarium.model.ecosystem.recorder import LINEAGES, POPULATIONS, Recorder
+from animarium.model.run import CHECKPOINT, Ending, Pause, Progress, Result, Run
 from animarium.model.setup import Setup
 
 _CURVE_POINTS = 500
@@ -34,11 +27,8 @@ class EcosystemResult(Result):
 
 class EcosystemRun(Run):
     RESULT, UNIT, FILES = EcosystemResult, "ticks", (POPULATIONS, LINEAGES)
-    SCORE = "Offspring"
-    _recorder: Recorder | None = None
-
-    def ignores_trials(self) -> str:
-        return "this world has no trials. world.steps sets the length of a run; a study repeats it"
+    LENGTH, SCORE = "world.steps", "Offspring"
+    NO_TRIALS = "this world has no trials. world.steps sets the length of a run; a study repeats it"
 
     @classmethod
     def plotted(cls, world: Any) -> tuple[tuple[str, ...], tuple[str, ...]]:
@@ -47,71 +37,50 @@ class EcosystemRun(Run):
             return headline, ()
         return tuple(f"late_{name}" for name in plurals), plurals
 
-    @property
-    def length(self) -> int:
-        return int(self.setup.world_settings.steps)
-
     def advance(self) -> Progress:
-        self.ecosystem, folder = Ecosystem(self.setup, self.seed, self.threads), self.folder
-        if folder:
-            sizes = dict.fromkeys([POPULATIONS, LINEAGES, *[STEPS] * self.trace], 0)
-            if saved := checkpoint.Checkpoint.read_if_whole(folder / CHECKPOINT):
-                yield from (
-                    (t, "replaying") for t in checkpoint.load(self.ecosystem, folder, saved)
-                )
-                if all(row_ends_at(folder / name, saved.sizes.get(name, 0)) for name in sizes):
-                    sizes = {name: saved.sizes[name] for name in sizes}
-                else:
-                    print(f"{folder}: a table is damaged, so the run starts again", file=sys.stderr)
-                    self.ecosystem = Ecosystem(self.setup, self.seed, self.threads)
-            self._recorder = Recorder(self.ecosystem, folder, sizes)
-        ecosystem, rounds = self.ecosystem, []
-        eras = era_ticks(ecosystem.settings)
+        ecosystem, recorder, save = Ecosystem(self.setup, self.seed, self.threads), None, None
+        if self.folder:
+            recorder = yield from checkpoint.resume(ecosystem, self.folder, self.trace)
+            save = partial(checkpoint.save, recorder)
+        eras, count, rounds = era_ticks(ecosystem.settings), ecosystem.settings.contests, []
         while True:
-            if folder and ecosystem.tick in eras:
-                Era.of(ecosystem).save(folder)
+            if self.folder and ecosystem.tick in eras:
+                Era.of(ecosystem).save(self.folder)
             if ecosystem.finished:
                 break
             ecosystem.step()
             now = ecosystem.census
-            yield ecosystem.tick, ", ".join(f"{now[n]} {n}" for n in ecosystem.starts)
-        for means in contest.contests(ecosystem, count := ecosystem.settings.contests):
+            yield Pause(ecosystem.tick, ", ".join(f"{now[n]} {n}" for n in ecosystem.starts), save)
+        for means in contest.contests(ecosystem, count):
             rounds.append(means)
-            yield ecosystem.tick, f"contest {len(rounds)} of {count}"
+            yield Pause(ecosystem.tick, f"contest {len(rounds)} of {count}", save)
         verdict = contest.sum_up(ecosystem.names, rounds) if count else {}
-        self._summary = results.summary(ecosystem) | verdict
-        if self._recorder:
-            self._finish(self._recorder)
+        summary = results.summary(ecosystem) | verdict
+        if recorder:
+            _finish(recorder)
+        return Ending(EcosystemResult(summary=summary), summary, _curves(ecosystem))
 
-    def save(self, folder: Path) -> None:
-        if self._recorder:  # else it is still replaying
-            checkpoint.save(self.ecosystem, folder, self._recorder.flush())
 
-    def _finish(self, recorder: Recorder) -> None:
-        """Add the living to the lineages, and save the best genomes."""
-        ecosystem, folder = self.ecosystem, recorder.folder
-        recorder.note_lives(ecosystem.land.animals[ecosystem.living()])
-        recorder.flush()
-        save_phylogeny(folder)
-        for species, name in enumerate(ecosystem.starts):
-            best = results.best_genomes(ecosystem, species, ecosystem.settings.saved_genomes)
-            for rank, (animal, file) in enumerate(best.items()):
-                (folder / "genomes").mkdir(exist_ok=True)
-                file.write(folder / "genomes" / f"{name}-{animal}.json")
-                if rank == 0:
-                    file.write(folder / f"{name}.json")
-        for name in (CHECKPOINT, checkpoint.STATE, f".partial-{checkpoint.STATE}"):
-            (folder / name).unlink(missing_ok=True)
+def _finish(recorder: Recorder) -> None:
+    """Add the living to the lineages, and save the best genomes."""
+    ecosystem, folder = recorder.ecosystem, recorder.folder
+    recorder.note_lives(ecosystem.land.animals[ecosystem.living()])
+    recorder.flush()
+    save_phylogeny(folder)
+    (folder / "genomes").mkdir(exist_ok=True)
+    for species, name in enumerate(ecosystem.starts):
+        best = results.best_genomes(ecosystem, species, ecosystem.settings.saved_genomes)
+        for rank, (animal, file) in enumerate(best.items()):
+            file.write(folder / "genomes" / f"{name}-{animal}.json")
+            if rank == 0:
+                file.write(folder / f"{name}.json")
+    for name in (CHECKPOINT, checkpoint.STATE, f".partial-{checkpoint.STATE}"):
+        (folder / name).unlink(missing_ok=True)
 
-    def result(self) -> Result:
-        return EcosystemResult(summary=self._summary)
 
-    def measures(self) -> dict[str, Any]:
-        return self._summary
-
-    def curves(self) -> dict[str, list[Any]]:
-        """A run that ends early keeps its last census, so that replicates span the same time."""
-        ticks = range(0, self.length + 1, -(-self.length // _CURVE_POINTS))
-        census = self.ecosystem.history[[min(tick, self.ecosystem.tick) for tick in ticks]]
-        names = (*self.ecosystem.censuses.plurals, *self.ecosystem.censuses.own)
-        return {"tick": list(ticks)} | {name: census[name].tolist() for name in names}
+def _curves(ecosystem: Ecosystem) -> dict[str, list[Any]]:
+    """A run that ends early keeps its last census, so that replicates span the same time."""
+    ticks = range(0, ecosystem.length + 1, -(-ecosystem.length // _CURVE_POINTS))
+    census = ecosystem.history[[min(tick, ecosystem.tick) for tick in ticks]]
+    names = (*ecosystem.censuses.plurals, *ecosystem.censuses.own)
+    return {"tick": list(ticks)} | {name: census[name].tolist() for name in names}

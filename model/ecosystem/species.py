@@ -9,7 +9,7 @@ from pydantic import create_model
 from animarium.agents.ecosystem import Animal
 from animarium.brains.interface import Interface, is_whole
 from animarium.core.errors import InputError, quote, unknown
-from animarium.core.settings import Section, setting
+from animarium.core.settings import SAVING, Section, setting
 from animarium.model.world import WorldSettings
 
 MAX_ANIMALS = 10**8
@@ -43,8 +43,12 @@ class HabitatSettings(WorldSettings):
     contests: int = setting(
         0, "How often to test descendants against their founders, after the run.", 0, 1000
     )
-    saved_genomes: int = setting(20, "How many genomes of each species to save.", 1, 10**6)
-    eras: int = setting(10, "How often in a run to archive genomes, for `tournament`.", 0, 1000)
+    saved_genomes: int = setting(
+        20, "How many genomes of each species to save.", 1, 10**6, needs=SAVING
+    )
+    eras: int = setting(
+        10, "How often in a run to archive genomes, for `tournament`.", 0, 1000, needs=SAVING
+    )
 
 
 def checked_species(declared: object) -> dict[str, Species]:

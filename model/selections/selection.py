@@ -38,6 +38,13 @@ class Selection(metaclass=Portable):
         """The first half of a run explores, and the second refines what it found."""
         return bool(2 * self.generation <= self.settings.generations)
 
+    @classmethod
+    def idle(cls, name: str, setup: Any) -> str | None:
+        """Why `evolution.NAME` has no effect in a `Setup`, or "". None leaves it to `needs`."""
+        if name == "mutate_offspring" and not cls.ask.__module__.startswith(__package__):
+            return ""  # its own `ask` may mate parents, whatever `evolution.offspring` says
+        return None
+
     def check(self, measures: tuple[str, ...]) -> None:
         """Raise `InputError` if it cannot work. `measures` are the names that `mean` will take."""
 

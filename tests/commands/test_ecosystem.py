@@ -10,7 +10,7 @@ from animarium.model import batch, folders
 from animarium.model.ecosystem.ecosystem import Ecosystem
 from animarium.model.worlds.predator_prey import PredatorPreyModel
 
-SMALL = {"size": 24, "prey": 80, "predators": 20, "steps": 90, "saved_genomes": 2}
+SMALL = {"size": 24, "prey": 80, "predators": 20, "steps": 90}
 
 PLAIN = """
 from animarium.brains.custom import PlainBrain
@@ -40,12 +40,13 @@ def contents(folder):
 def interrupted(cli, monkeypatch):
     """Runs a command into `broken`, with a checkpoint at tick 40 and Ctrl-C at tick 55."""
 
-    def run_job(run, on_progress):
-        def note(tick, remark):
-            if tick == 40:
-                run.save(run.folder)
-            elif tick == 55:
-                run._recorder.flush()
+    def run_job(run, on_pause):
+        def note(pause):
+            if pause.done == 40:
+                pause.save()
+            elif pause.done == 55:
+                (recorder,) = pause.save.args
+                recorder.flush()
                 raise KeyboardInterrupt
 
         batch.run_job(run, note)
@@ -59,7 +60,7 @@ def interrupted(cli, monkeypatch):
 
 
 def test_a_run_leaves_tables_that_agree_with_its_summary_and_with_the_model(cli):
-    found = cli(*run("--json", "--out", "here", "--trace", "--seed", 3))
+    found = cli(*run("--json", "--out", "here", "--trace", "--seed", 3, saved_genomes=2))
     model = PredatorPreyModel(rng=3, **{f"world_{k}": v for k, v in SMALL.items()})
     model.advance()
     assert found | {"seconds": 0} == model.summary() | {"seconds": 0}
@@ -79,7 +80,7 @@ def test_a_run_leaves_tables_that_agree_with_its_summary_and_with_the_model(cli)
 
 
 def test_saved_genomes_can_be_shown_and_can_found_a_run(cli):
-    cli(*run("--out", "first"))
+    cli(*run("--out", "first", saved_genomes=2))
     assert len(list(Path("first/genomes").iterdir())) == 4
     assert "stimuli=" in cli("show", "first/prey.json")
     files = {"prey_genome": "first/prey.json", "predator_genome": "first/predators.json"}

@@ -176,12 +176,78 @@ BOTH = {"world.prey_settings.learning": True, "world.predator_settings.learning"
         ("predator-prey", {"settings": OTHERS | {"brain.avoidance": False}}, "no species has"),
         ("predator-prey", {"settings": BOTH | {"brain.learning": False}}, "a value of its own"),
         ("predator-prey", {"settings": {"world.prey_settings.lerning": 0}}, "'brain.learning'"),
+        ("sharing", {"settings": {"world.forager_settings.curiosity": 5}}, "learning is off"),
+        ("predator-prey", {"settings": {"world.eras": 3}}, "only in the files"),
+        ("predator-prey", {"brain": "random", "settings": {"world.mutation": 0.5}}, "evolves"),
+        (
+            "predator-prey",
+            {"genome": "ecosystem/prey.json", "settings": {"world.founders": "blank"}},
+            "a genome of its own",
+        ),
+        ("monkey", {"settings": {"world.speed_reward": 1}}, "only in the files"),
+        ("monkey", {"settings": {"brain.avoidance": False}}, "Mona has none"),
+        ("monkey", {"settings": {"brain.levels": 3}}, "brain.learning is off"),
+        ("monkey", {"genome": "fs.json", "settings": {"brain.systems": 1}}, "its own FSs"),
+        ("monkey", {"genome": "evolved/champion.json", "preset": "paper"}, "genome's own settings"),
+        ("flowers", {"brain": "random", "preset": "paper"}, "no values for random in flowers"),
+        (
+            "flowers",
+            {"brain": "fs", "preset": "paper", "settings": {"brain.hope": 2}},
+            r"brain.surprise is off \(set by the preset",
+        ),
+        ("flowers", {"settings": {"world.drift": 0.1}}, "none of the landmarks"),
+        ("moving-goal", {"settings": {"world.swap_every": 9}}, "only one goal"),
     ],
 )
 def test_a_choice_without_effect_is_refused(root, monkeypatch, world, asked, message):
     monkeypatch.chdir(root / "tests/fixtures/version-1")
     with pytest.raises(InputError, match=message):
         resolve(world, **asked, mode="run")
+
+
+class Matchmaker(animarium.Selection):
+    def ask(self, survivors, rng):
+        return [(0, 1)]
+
+    def tell(self, members, survivors, rng):
+        return members
+
+
+OWN_SWITCH = {"world.forager_settings.learning": True}
+
+
+@pytest.mark.parametrize(
+    ("world", "asked"),
+    [
+        ("sharing", {"settings": OWN_SWITCH | {"brain.curiosity": 5}}),
+        ("sharing", {"settings": OWN_SWITCH | {"world.forager_settings.curiosity": 5}}),
+        ("predator-prey", {"settings": {"world.prey_settings.tweak_rate": 0.5}}),
+        ("predator-prey", {"settings": {"world.eras": 3}, "mode": "save"}),
+        ("monkey", {"settings": {"brain.avoidance": False}, "mode": "evolve"}),
+        ("flowers", {"settings": {"world.swap_every": 9}}),
+        ("landmarks-spaced", {"settings": {"world.drift": 0.1}}),
+        (
+            "flowers",
+            {
+                "brain": "fs",
+                "settings": {"evolution.selection": Matchmaker, "evolution.mutate_offspring": True},
+                "mode": "evolve",
+            },
+        ),
+    ],
+)
+def test_the_same_choices_are_accepted_where_they_count(world, asked):
+    setup = resolve(world, **{"mode": "run"} | asked)
+    assert {setup.sources[name] for name in asked["settings"] if name in setup.sources} == {
+        "chosen"
+    }
+
+
+def test_a_saved_network_heeds_patience_though_it_no_longer_learns(root):
+    file = animarium.GenomeFile.read(root / "tests/fixtures/version-2/learned-mona.json")
+    file.settings["brain.learning"] = False
+    setup = resolve("cue-maze", genome=file, settings={"brain.patience": 1}, mode="run")
+    assert setup.new_brain().shared.options["patience"] == 1
 
 
 def test_a_preset_that_a_genome_would_hide_is_refused():

@@ -54,12 +54,12 @@ class TestContract:
         whole, cut = (Evolution(setup, 1, tmp_path / folder) for folder in ("whole", "cut"))
         for run in (whole, cut):
             run.folder.mkdir()
-        for done, _ in cut.advance():
-            cut.save(cut.folder)
+        for done, _, save in cut.advance():
+            save()
             if done == stop:
                 break
         again = Evolution(setup, 1, cut.folder)
-        assert [done for done, _ in again.advance()] == list(range(stop, 9))
+        assert [pause.done for pause in again.advance()] == list(range(stop, 9))
         list(whole.advance())
         for file in ("history.csv", "champion.json", "pedigree.csv", "phylogeny.csv"):
             assert (cut.folder / file).read_text() == (whole.folder / file).read_text()

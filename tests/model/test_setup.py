@@ -43,3 +43,25 @@ def test_a_smaller_population_keeps_its_proportions_unless_told():
     assert counts(evolution_population=10) == (5, 1)
     assert counts(evolution_population=10, evolution_survivors=2) == (2, 1)
     assert counts(evolution_population=40) == (10, 2)
+
+
+def test_a_setup_cannot_be_altered():
+    with pytest.raises(AttributeError, match="`resolve` makes a changed copy"):
+        resolve("monkey").genome = None
+
+
+def test_a_genome_within_a_record_names_no_code():
+    record = StoredSetup.of(resolve("monkey")).model_dump()
+    genome = {"brain": "mona", "genome": {}, "settings": {"evolution.fitness": "stranger:f"}}
+    with pytest.raises(InputError, match=r"only brain\.\* settings"):
+        StoredSetup.check(record | {"genome": genome})
+
+
+def test_a_species_genome_is_read_once(root, tmp_path):
+    path = tmp_path / "prey.json"
+    path.write_bytes((root / "tests/fixtures/version-2/ecosystem/prey.json").read_bytes())
+    setup = resolve("predator-prey", settings={"world.prey_genome": str(path)})
+    path.unlink()
+    for again in (resolve(setup, settings={"world.steps": 5}), StoredSetup.of(setup).restore()):
+        assert again.species["prey"].genome == setup.species["prey"].genome
+        assert again.species["predator"].genome is None

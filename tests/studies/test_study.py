@@ -254,6 +254,8 @@ def test_every_experiment_is_a_valid_study_with_claims(name):
         ('world = "monkey"\n[stages]\nname = "a"', "double brackets"),
         ('world = "monkey"\n[sweep]\nevolution.trials = [1, 2]', "nothing evolves"),
         ('world = "monkey"\nmode = "evolve"\ntrials = 5', "trials would have no effect"),
+        ('world = "monkey"\nset.world.steps = 5\nsweep.world.steps = [6, 7]', "both set and swept"),
+        ('world = "predator-prey"\nset.world.eras = 5', "world.eras would have no effect"),
         (
             'world = ["monkey", "flowers"]\n[[stages]]\nworld = "monkey"',
             "every stage or group sets",
@@ -261,7 +263,7 @@ def test_every_experiment_is_a_valid_study_with_claims(name):
         ('world = "predator-prey"\ntrials = 5', "has no trials"),
         ('world = "predator-prey"\nmode = "evolve"', "nothing for `evolve` to do"),
     ],
-    ids=range(17),
+    ids=range(19),
 )
 def test_a_bad_study_is_refused_before_any_run(tmp_path, text, message):
     (tmp_path / "s.toml").write_text(text)

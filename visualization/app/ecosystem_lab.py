@@ -44,7 +44,7 @@ class EcosystemLab(Lab):
         found = [d for d in found if d.name.startswith("world.") and d.name not in sections]
         for section, own in sections.items():
             for d in declarations("brain", own.brain.settings):
-                if not own.idle(d.name, "evolve"):  # since a species breeds, mutation counts
+                if not own.idle(d.name, mode):
                     found.append(d._replace(name=d.name.replace("brain", section, 1)))
         return found
 

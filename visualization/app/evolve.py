@@ -9,7 +9,8 @@ import solara
 
 from animarium.brains.genome_file import GenomeFile
 from animarium.core.errors import InputError
-from animarium.model.evolution.run import CHAMPION, HISTORY, Checkpoint, Evolution
+from animarium.model.evolution.checkpoint import HISTORY, Checkpoint
+from animarium.model.evolution.run import CHAMPION, Evolution
 from animarium.model.folders import Folder
 from animarium.model.run import CHECKPOINT, Run
 from animarium.model.setup import Setup, resolve

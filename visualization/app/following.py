@@ -10,7 +10,7 @@ import solara
 
 from animarium.core.errors import InputError
 from animarium.core.files import place
-from animarium.model.folders import PLAN_FILE, RUN_FILE, Folder, RunFile, not_a_run, resume_command
+from animarium.model.folders import PLAN_FILE, RUN_FILE, Folder, read_run, resume_command
 from animarium.model.run import RESULT, Run
 from animarium.model.run_kinds import run_kind
 from animarium.visualization.app import runs
@@ -45,26 +45,28 @@ class Progress(NamedTuple):
 
 def kind_of(folder: Path) -> Kind:
     """What a folder holds. It is refused if its world or its brain is not on offer."""
-    if (folder / PLAN_FILE).is_file():
-        return "study"
-    if not (folder / RUN_FILE).is_file():
-        raise not_a_run(folder)
-    return _kind_of_run(folder / RUN_FILE, (folder / RUN_FILE).stat().st_mtime_ns)
-
-
-@functools.lru_cache(4 * _MOST_LISTED)
-def _kind_of_run(path: Path, written: int) -> type[Run]:
-    """`written` is only a key of the cache, so that a file is read again once it changes."""
-    asked = RunFile.read(path)
-    with place(path.parent):
-        require_offered("world", asked.setup.world)
-        require_offered("brain", asked.setup.brain)
-        return run_kind(WORLDS[asked.setup.world], asked.command)
+    return "study" if (folder / PLAN_FILE).is_file() else _kind_of_run(folder, _written(folder))
 
 
 def open_run(folder: Path) -> Folder:
     kind_of(folder)
-    return _opened(folder, (folder / RUN_FILE).stat().st_mtime_ns)
+    return _opened(folder, _written(folder))
+
+
+def _written(folder: Path) -> int:
+    """A key for the caches, so that a run is read again once it changes."""
+    return (folder / RUN_FILE).stat().st_mtime_ns if (folder / RUN_FILE).is_file() else 0
+
+
+@functools.lru_cache(4 * _MOST_LISTED)
+def _kind_of_run(folder: Path, written: int) -> type[Run]:
+    top, asked = read_run(folder)
+    with place(folder):
+        if top != folder:
+            raise InputError(f"it is one seed of several. Open {top}")
+        require_offered("world", asked.setup.world)
+        require_offered("brain", asked.setup.brain)
+        return run_kind(WORLDS[asked.setup.world], asked.command)
 
 
 @functools.lru_cache(8)

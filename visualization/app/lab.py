@@ -145,7 +145,7 @@ class Lab(Value):
         kinds = (WORLDS[self.world], BRAINS[self.brain], self._file(title), self.preset)
         chosen = self._chosen()
         while True:
-            setup = resolve(*kinds, chosen, named=list(BRAINS)).to(mode)
+            setup = resolve(*kinds, chosen, mode=mode, named=list(BRAINS))
             heeded = {name: value for name, value in chosen.items() if not setup.idle(name, mode)}
             if len(heeded) == len(chosen):
                 return setup

@@ -30,10 +30,10 @@ def worlds_for(kind: type[Run]) -> list[str]:
     return [name for name, world in WORLDS.items() if run_kind(world, "run") is kind]
 
 
-def own_code() -> list[tuple[str, str]]:
+def own_code() -> dict[str, str]:
     """The user's own worlds and brains, each with the option that named it."""
     offered = {"--world": list(WORLDS), "--brain": list(BRAINS)}
-    return [(n, option) for option, names in offered.items() for n in names if plugins.imports(n)]
+    return {n: option for option, names in offered.items() for n in names if plugins.imports(n)}
 
 
 def require_offered(what: str, name: object) -> None:

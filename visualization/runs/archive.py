@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from animarium.model.evolution.run import Checkpoint, Evolution
+from animarium.model.evolution.checkpoint import Checkpoint
+from animarium.model.evolution.run import Evolution
 from animarium.model.run import CHECKPOINT
 from animarium.model.selections.map_elites import MapElites, axes, place_on
 

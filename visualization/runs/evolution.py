@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from animarium.model.evolution.run import CHAMPION, HISTORY, Evolution
+from animarium.model.evolution.checkpoint import HISTORY
+from animarium.model.evolution.run import CHAMPION, Evolution
 from animarium.model.setup import resolve
 from animarium.visualization.animation import save_animation
 

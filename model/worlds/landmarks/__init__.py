@@ -1,6 +1,7 @@
 """Red'ko's landmark worlds: walk from A to the goal G, be sent home, and do it again."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from animarium.brains.interface import Interface
 from animarium.brains.mona.presets import GENTLE
@@ -100,6 +101,13 @@ class LandmarkKind(WorldKind[LandmarkWorld, LandmarkSettings]):
 
     def build(self, settings: LandmarkSettings) -> LandmarkWorld:
         return build_world(settings)
+
+    def idle(self, name: str, setup: Any) -> str | None:
+        if name == "drift" and not setup.new_world().first.census["signs"]:
+            return "the map has none of the landmarks B to D"
+        if name == "swap_every" and setup.new_world().first.census["goals"] < 2:
+            return "the map has only one goal"
+        return None
 
     def remark(self, world: LandmarkWorld, step: Record) -> str:
         moves = step["action"] < len(world.moves) and not step["round_over"]

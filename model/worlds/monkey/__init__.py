@@ -6,7 +6,7 @@ from animarium.brains.interface import Interface
 from animarium.brains.mona.presets import GENTLE
 from animarium.core.errors import InputError
 from animarium.core.jit import fast
-from animarium.core.settings import Flat, setting
+from animarium.core.settings import SAVING, Flat, setting
 from animarium.core.stream import new_stream
 from animarium.core.trees import Record, record
 from animarium.model.maps import MAX_SIDE
@@ -38,7 +38,9 @@ class MonkeySettings(WorldSettings):
     map: str = setting(PAPER_MAP, "The text of the map.")
     scrambled: bool = setting(False, "Scatter the boxes and the monkey anew for each trial.")
     widen: int = setting(0, "Columns of floor to add on the right of the map.", 0, MAX_SIDE)
-    speed_reward: float = setting(0.25, "Fitness for each step that a solution saves.", 0, 1000)
+    speed_reward: float = setting(
+        0.25, "Fitness for each step that a solution saves.", 0, 1000, needs=SAVING
+    )
 
 
 class MonkeyKind(WorldKind[MonkeyWorld, MonkeySettings]):

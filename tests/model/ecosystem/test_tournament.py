@@ -35,7 +35,8 @@ def test_the_verdict_tells_an_arms_race_from_a_cycle_in_noisy_tables(truth, verd
 
 def test_every_era_meets_every_other_and_archiving_changes_nothing(cli):
     kept = cli(*RUN, "--out", "meadow", "--json")
-    assert kept | {"seconds": 0} == cli(*RUN, "--set=world.eras=0", "--json") | {"seconds": 0}
+    bare = cli(*RUN, "--set=world.eras=0", "--out", "bare", "--json")
+    assert kept | {"seconds": 0} == bare | {"seconds": 0}
     eras = read_archive(Path("meadow"))
     assert [(e.tick, len(e.genomes["prey"])) for e in eras] == [(0, 5), (20, 5), (40, 5)]
     found = cli("tournament", "meadow", "--ticks", 5, "--matches", 2, "--workers", 2, "--json")
