@@ -145,7 +145,7 @@ def with_instincts(count):
     setup = animarium.resolve("monkey-scrambled", settings=limits)
     brain = setup.new_brain()
     fast(brain).randomize(new_stream(1))
-    return animarium.resolve(setup, genome=setup.genome_of(brain))
+    return animarium.resolve("monkey-scrambled", genome=setup.genome_of(brain))
 
 
 def ten_times():

@@ -72,6 +72,8 @@ class GenomeFile(Document):
 
     @classmethod
     def read(cls, path: Path) -> Self:
+        if path.is_dir():
+            raise InputError(f"{path} is a folder. Name a genome in it, such as champion.json")
         return cls.from_text(read_text(path, cls.LIMIT), str(path))
 
     @classmethod

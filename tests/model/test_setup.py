@@ -27,6 +27,11 @@ def test_a_genome_for_other_senses_is_refused():
         resolve("monkey", genome=setup.genome_of(setup.new_brain()))
 
 
+def test_a_folder_is_not_taken_for_a_genome(tmp_path):
+    with pytest.raises(InputError, match=r"is a folder\. Name a genome in it"):
+        resolve("monkey", genome=tmp_path)
+
+
 def test_a_stored_setup_is_the_same_setup(appendix):
     setup = resolve("monkey-wide", genome=appendix, preset="paper", settings={"world.steps": 9})
     restored = StoredSetup.of(setup).restore()
