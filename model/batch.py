@@ -4,7 +4,6 @@ import multiprocessing
 import sys
 from collections.abc import Callable
 from contextlib import closing
-from typing import Any, cast
 
 import mesa
 
@@ -13,21 +12,24 @@ from animarium.model.run import Ending, Pause, Run
 
 def run_job(run: Run, on_pause: Callable[[Pause], object] = lambda pause: None) -> Ending:
     """Carry `run` to its end in this process."""
+    endings: list[Ending] = []
 
     class Job(mesa.Model):  # type: ignore[type-arg]
-        datacollector, ending = mesa.DataCollector(), None
+        def __init__(self, rng: int) -> None:  # or Mesa would pass `seed`, and warn of it
+            super().__init__(rng=rng)
+            self.datacollector = mesa.DataCollector()
 
         def step(self) -> None:
             try:
                 on_pause(next(progress))
             except StopIteration as end:
-                job.ending, self.running = end.value, False
+                endings.append(end.value)
+                self.running = False
 
-    job: Any = Job
     method = multiprocessing.get_start_method(allow_none=True)
     try:
         with closing(run.advance()) as progress:
-            mesa.batch_run(job, {}, rng=[run.seed], max_steps=sys.maxsize, display_progress=False)
+            mesa.batch_run(Job, {}, rng=[run.seed], max_steps=sys.maxsize, display_progress=False)
     finally:
         multiprocessing.set_start_method(method, force=True)  # Mesa sets it for the whole process
-    return cast(Ending, job.ending)
+    return endings[0]

@@ -62,3 +62,8 @@ def test_list_names_everything(cli):
 def test_help_loads_no_heavy_library():
     code = "import sys, animarium.run as r; r.main([]); print({'numpy', 'mesa'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).endswith("set()\n")
+
+
+@pytest.mark.filterwarnings("error")
+def test_mesa_has_nothing_to_warn_of(cli):
+    cli("run", "monkey", "--brain", "random", "--trials", 1)
