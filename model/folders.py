@@ -176,6 +176,9 @@ def _repair(run: Run, folder: Path, result: Result, on_pause: OnPause) -> None:
         for name in again.files.keys() & lost:
             (folder / name).parent.mkdir(exist_ok=True)
             Path(scratch, name).replace(folder / name)
+    if foreign := lost - again.files.keys():  # put there by the user, or by another command
+        result.files = {name: size for name, size in result.files.items() if name not in foreign}
+        result.write(folder / RESULT)
 
 
 def facts(data: Any) -> Any:

@@ -174,6 +174,17 @@ def test_a_repair_that_comes_out_differently_changes_nothing(cli):
     assert (Path("o/trials.csv").read_text(), Path("o/steps.csv").exists()) == (table, False)
 
 
+def test_resume_stops_trying_to_make_a_file_that_is_not_the_runs(cli, monkeypatch):
+    cli("run", "monkey", "--brain", "random", "--trials", 3, "--out", "o")
+    Path("o/result.json").unlink()
+    Path("o/notes.json").write_text("{}")
+    cli("resume", "o")  # ends the run with the notes among its files
+    cli("resume", "o")
+    monkeypatch.setattr("animarium.model.folders.run_job", lambda *_: pytest.fail("it ran again"))
+    cli("resume", "o")
+    assert Path("o/notes.json").read_text() == "{}"
+
+
 def test_the_hint_quotes_a_folders_name(cli):
     cli("run", "monkey", "--trials", 1, "--out", "my run")
     assert "animarium resume 'my run'" in cli("run", "monkey", "--out", "my run", status=2)
