@@ -1,9 +1,8 @@
 """Trials as a `Run`: many lives of one brain, with their tables."""
 
-from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, BinaryIO
 
 import numpy as np
 import pandas as pd
@@ -36,13 +35,12 @@ class Trials(Run):
 
     def advance(self) -> Progress:
         series, folder = Series(self.setup, self.length, self.seed), self.folder
-        with ExitStack() as files:
-            on_steps = None
-            if folder and self.trace and not is_whole(folder / STEPS):
-                path = files.enter_context(replacing(folder / STEPS))
-                file = files.enter_context(path.open("w", encoding="utf-8", newline=""))
+        if folder and self.trace and not is_whole(folder / STEPS):
+            with replacing(folder / STEPS) as path, path.open("wb") as file:
                 on_steps = partial(_write_steps, file, self.setup.interface)
-            yield from map(Pause, series.calls(on_steps))
+                yield from map(Pause, series.calls(on_steps))
+        else:
+            yield from map(Pause, series.calls())
         summary = (_saved(series.results(), folder) if folder else series.results()).summary()
         return Ending(TrialsResult(summary=summary), summary)
 
@@ -60,7 +58,7 @@ def _saved(results: Results, folder: Path) -> Results:
     return results
 
 
-def _write_steps(file: TextIO, interface: Interface, log: Log) -> None:
+def _write_steps(file: BinaryIO, interface: Interface, log: Log) -> None:
     def words(codes: Any, names: tuple[str, ...]) -> Any:
         return pd.Categorical.from_codes(codes, pd.Index([as_cell(name) for name in names]))
 

@@ -1,10 +1,8 @@
 """The tables that a run streams to its folder."""
 
 import os
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from pathlib import Path
-from typing import BinaryIO
 
 import numpy as np
 import pandas as pd
@@ -32,33 +30,26 @@ class Recorder:
     def __init__(self, ecosystem: Ecosystem, folder: Path, sizes: Mapping[str, int]) -> None:
         self.ecosystem, self.folder, self._names = ecosystem, folder, list(sizes)
         self._next_row = ecosystem.tick + 1 if sizes[POPULATIONS] else 0
-        self._dead: list[bytes] = []
-        self._waiting = 0
+        self._dead = bytearray()  # the records of those not yet in the lineages
         for name, size in sizes.items():  # later rows are dropped, since those ticks are run again
-            with self._open(name) as file:
-                file.truncate(size)
+            (folder / name).touch()
+            os.truncate(folder / name, size)
         ecosystem.on_deaths.append(self.note_lives)
         if STEPS in sizes:
             ecosystem.on_choices = lambda: self._append(STEPS, results.choices(ecosystem))
 
-    @contextmanager
-    def _open(self, name: str) -> Iterator[BinaryIO]:
-        with naming(self.folder / name), (self.folder / name).open("ab") as file:
-            yield file
-
     def note_lives(self, animals: Records) -> None:
-        self._dead.append(animals.tobytes())
-        self._waiting += len(animals)
-        if self._waiting >= _BUFFER_ROWS:
+        self._dead += animals.tobytes()
+        if len(self._dead) >= _BUFFER_ROWS * animals.itemsize:
             self._write_lineages()
 
     def _write_lineages(self) -> None:
-        animals = np.frombuffer(b"".join(self._dead), self.ecosystem.land.animals.dtype)
+        animals = np.frombuffer(self._dead, self.ecosystem.land.animals.dtype)
         self._append(LINEAGES, results.lineages(self.ecosystem, animals))
-        self._dead, self._waiting = [], 0
+        self._dead = bytearray()
 
     def _append(self, name: str, table: pd.DataFrame) -> None:
-        with self._open(name) as file:
+        with naming(path := self.folder / name), path.open("ab") as file:
             table.to_csv(file, header=not file.tell(), index=False, lineterminator="\n")
 
     def flush(self) -> dict[str, int]:
@@ -67,6 +58,6 @@ class Recorder:
         self._append(POPULATIONS, results.populations(self.ecosystem, self._next_row))
         self._next_row = self.ecosystem.tick + 1
         for name in self._names:
-            with self._open(name) as file:
+            with naming(path := self.folder / name), path.open("ab") as file:
                 os.fsync(file.fileno())
         return {name: (self.folder / name).stat().st_size for name in self._names}
