@@ -71,11 +71,8 @@ class Declaration(NamedTuple):
 def declarations(section: str, cls: type[Settings]) -> Iterator[Declaration]:
     """The settings that `cls` declares."""
     for name, field in cls.model_fields.items():
-        low, high = (
-            next((getattr(m, bound) for m in field.metadata if hasattr(m, bound)), None)
-            for bound in ("ge", "le")
-        )
-        kind = field.annotation
+        bounds = {k: getattr(m, k) for m in field.metadata for k in ("ge", "le") if hasattr(m, k)}
+        kind, low, high = field.annotation, bounds.get("ge"), bounds.get("le")
         choices = get_args(kind) if get_origin(kind) is Literal else ()
         yield Declaration(
             f"{section}.{name}", kind, field.default, low, high, choices, field.description or ""

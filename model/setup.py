@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, cast
 
 from animarium.brains.genome_file import GenomeFile, GenomeName, brain_for, read_genome
 from animarium.brains.interface import Brain, Interface
@@ -67,17 +67,20 @@ class Setup:
             trials = self.selection.defaults.get("evolution.trials", 1)
             usual |= layer(sized(world, brain, trials, self.evolving), "length of a life")
         usual |= layer(self.selection.defaults, "selection")
-
-        own = self.inherited | layer(genome.settings if genome else {}, GENOME)
-        if genome and genome.interface:
-            own |= layer(world.made_for(genome.interface), GENOME)
-        own |= layer(self.chosen, CHOSEN)
         classes = (world.settings, brain.settings, self.selection.Settings)
         self.sections = dict(zip(("world", "brain", "evolution"), classes, strict=True))
-        own = {declared_name(name, self.sections) or "": entry for name, entry in own.items()}
+
+        entries = [*self.inherited.items()]  # not a dict, since a name may be spelt in two ways
+        if genome is not None:
+            with place(genome.source):
+                check_names(genome.settings, self.sections)
+            senses = world.made_for(genome.interface) if genome.interface else {}
+            entries += layer({**genome.settings, **senses}, GENOME).items()
+        entries += layer(self.chosen, CHOSEN).items()
+        own = {declared_name(name, self.sections) or "": entry for name, entry in entries}
         if population := own.get("evolution.population"):
             usual |= layer(shrunk_to_fit(_values(usual), population[0]), "evolution.population")
-        self._merged = merged = usual | own
+        merged = usual | own
 
         self.world_settings: Any = validate("world", world.settings, _values(merged))
         self.brain_settings: Any = validate("brain", brain.settings, _values(merged))
@@ -94,9 +97,6 @@ class Setup:
 
     def checked(self, named: Collection[object] | None, folder: Path, where: object = "") -> Self:
         """With its species, once it is sure to run. Paths start from `folder`."""
-        if self.genome is not None:
-            with place(self.genome.source):
-                check_names(self.genome.settings, self.sections)
         for name in self.world.species:
             self._add_species(name, named, folder)
         check_names(self.chosen, self.sections, *(own.sections for own in self.species.values()))
@@ -122,13 +122,13 @@ class Setup:
             fits = [n for n in senses if senses[n] == self.genome.interface]
             file = self.genome if name in fits or not fits else None  # or it is for other species
         with place(prefix + "settings"):
-            section = within(prefix + "settings", self._merged)
-            section = {"brain." + k.removeprefix("brain."): entry for k, entry in section.items()}
+            typed = within(prefix + "settings", self.in_force)
+            section = {"brain." + k.removeprefix("brain."): entry for k, entry in typed.items()}
             check_names(section, {"brain": kind.settings})
             chosen = {**self.chosen, **{k: v for k, (v, why) in section.items() if why == CHOSEN}}
             given = (kind, file, self.preset, chosen, self.inherited | section)
             self.species[name] = own = Setup(world, *given, of_species=name)
-        for spelling in within(prefix + "settings", self.in_force):
+        for spelling in typed:
             del self.in_force[f"{prefix}settings.{spelling}"]
         for setting, entry in within("brain", own.in_force).items():
             self.in_force[f"{prefix}settings.{setting}"] = entry
@@ -191,11 +191,10 @@ class Setup:
             return "every species has another brain"
         if choice == "genome" and own.genome is not self.genome:
             return "every species has another brain, or a genome of its own"
-        section, _, name = choice.partition(".")
-        if section == "brain" and f"world.{own.of_species}_settings.{name}" in self._merged:
-            return "every species has a value of its own"
-        if section == "brain" and name and not declared_name(choice, own.sections):
+        if choice.startswith("brain.") and not declared_name(choice, own.sections):
             return "no species has that brain"
+        if choice in own.inherited and own.inherited[choice][1] == CHOSEN:
+            return "every species has a value of its own"
         return ""
 
     def _idle_preset(self, mode: str) -> str:
@@ -206,8 +205,7 @@ class Setup:
         return "the genome's own settings win over the preset's" if lost and all(lost) else ""
 
     def new_world(self) -> World:
-        world: World = self.world.build(self.world_settings)
-        return world
+        return cast(World, self.world.build(self.world_settings))
 
     def new_brain(self) -> Brain:
         """A brain with the genome, if there is one. It has yet to be born."""
@@ -262,12 +260,11 @@ def resolve(
         brain_for(world.brain, file)
         chosen = {name: value for name, value in world.chosen.items() if name not in given} | given
         changes: Any = {"genome": file or world.genome, "evolving": evolving or world.evolving}
-        setup = replace(world, chosen=chosen, files={**world.files}, **changes).checked(
-            named, folder
-        )
+        setup = replace(world, chosen=chosen, files={**world.files}, **changes)
+        setup.checked(named, folder)
     else:
         kind, implied = find_world(world, folder)
-        if implied.keys() & given.keys():
+        if any(declared_name(name, {"world": kind.settings}) in implied for name in given):
             raise InputError(f"{world} and world.map both give the map: leave one out")
         preset = (preset or (after.preset if after else "default")).lower()
         if preset not in PRESETS:

@@ -70,3 +70,30 @@ def test_a_species_genome_is_read_once(root, tmp_path):
     for again in (resolve(setup, settings={"world.steps": 5}), StoredSetup.of(setup).restore()):
         assert again.species["prey"].genome == setup.species["prey"].genome
         assert again.species["predator"].genome is None
+
+
+def test_a_species_genome_may_not_hold_an_unknown_setting(root, tmp_path):
+    file = GenomeFile.read(root / "tests/fixtures/version-2/ecosystem/prey.json")
+    file.settings["brain.lerning"] = False
+    file.write(path := tmp_path / "prey.json")
+    with pytest.raises(InputError, match=r"prey\.json: unknown setting 'brain\.lerning'"):
+        resolve("predator-prey", settings={"world.prey_genome": str(path)})
+
+
+def test_a_species_own_value_wins_however_it_is_spelt():
+    chosen = {"brain.avoidance": False, "world.prey_settings.Avoidance": True}
+    species = resolve("predator-prey", settings=chosen).species.values()
+    assert [own.brain_settings.avoidance for own in species] == [True, False]
+
+
+def test_a_restored_ecosystem_takes_a_choice_for_all_species():
+    restored = StoredSetup.of(resolve("predator-prey")).restore()
+    setup = resolve(restored, settings={"brain.avoidance": False}, mode="run")
+    assert not any(own.brain_settings.avoidance for own in setup.species.values())
+
+
+@pytest.mark.parametrize("name", ["world.map", "world_Map"])
+def test_a_map_may_not_be_given_twice(tmp_path, name):
+    (tmp_path / "map.txt").write_text("A.B\n.#G\n")
+    with pytest.raises(InputError, match="both give the map"):
+        resolve(tmp_path / "map.txt", settings={name: "A.G\n"})
