@@ -108,7 +108,7 @@ class Group(_Part):
 
     @model_validator(mode="after")
     def _set_or_swept(self) -> Self:
-        if both := self.set.keys() & self.sweep.keys():
+        if both := {*self.set, *self.model_fields_set} & self.sweep.keys():
             raise ValueError(f"{min(both)} is both set and swept: leave one out")
         return self
 

@@ -12,6 +12,7 @@ from pydantic import Field
 from animarium.brains.genome_file import GenomeFile
 from animarium.core.errors import InputError, unknown
 from animarium.core.files import Checked, Document, place
+from animarium.core.settings import declared_name
 from animarium.model.folders import versions
 from animarium.model.run import Run
 from animarium.model.run_kinds import run_kind
@@ -105,7 +106,7 @@ def make_plan(path: Path, named: Collection[object] = ()) -> Plan:
 
 def _inherit(study: Description, group: Group) -> Group:
     values = {name: getattr(group, name) or getattr(study, name) for name in Group.model_fields}
-    sweep = {name: swept for name, swept in study.sweep.items() if name not in group.set}
+    sweep = {k: v for k, v in study.sweep.items() if k not in {*group.set, *group.model_fields_set}}
     values |= {"name": group.name, "set": study.set | group.set, "sweep": sweep | group.sweep}
     return Group.model_construct(**values)
 
@@ -140,10 +141,9 @@ class _Planner:
     def conditions(self, own: Group) -> Iterator[Condition]:
         group = _inherit(self.study, own)
         axes = _axes(group)
-        varied = [name for name, values in axes.items() if len(values) > 1 or name in group.sweep]
         for combination in itertools.product(*axes.values()):
             values = dict(zip(axes, combination, strict=True))
-            factors = {name: values[name] for name in varied}
+            factors = {k: v for k, v in values.items() if len(axes[k]) > 1 or k in group.sweep}
             condition = Condition.model_construct(
                 group=group.name, factors=factors, genome=values["genome"]
             )
@@ -169,6 +169,9 @@ class _Planner:
                     stage.preset or values["preset"], chosen,
                     after=after, mode=mode, named=self.named, folder=self.folder,
                 )  # fmt: skip
+                names = [declared_name(k, setup.sections) or k for k in chosen]
+                if twice := [name for name in names if names.count(name) > 1]:
+                    raise InputError(f"{twice[0]} is spelt in two ways: keep to one")
                 if after and after.interface != setup.interface:
                     raise InputError("it has other senses or actions than the one before")
                 run = run_kind(setup.world, mode)(setup, 0)
@@ -190,14 +193,14 @@ class _Planner:
         """`parts` are the tables that speak of this run, the innermost first."""
         inner: set[str] = set()
         for part in parts:
-            said = {k: getattr(part, k, None) for k in (*CHOICES, "trials")}
-            said = {k: v for k, v in said.items() if v} | part.set | getattr(part, "sweep", {})
+            said = {k: v for k in (*CHOICES, "trials") if (v := getattr(part, k, None))}
+            said |= part.set | getattr(part, "sweep", {})
             for name, value in said.items():
-                if name in inner and not (isinstance(value, list) and len(value) > 1):
-                    continue  # a fallback, which may well go unused
-                reason = run.setup.idle(name, mode)
-                reason = run.NO_TRIALS if name == "trials" else reason
-                if name in inner:
+                if name not in inner:
+                    reason = run.NO_TRIALS if name == "trials" else run.setup.idle(name, mode)
+                elif isinstance(value, list) and len(value) > 1:
                     reason = "it is swept, but every stage or group sets its own"
+                else:
+                    continue  # a fallback, which may well go unused
                 self.idle[id(part), name] = self.idle.get((id(part), name), reason) and reason
             inner |= said.keys()

@@ -262,13 +262,25 @@ def test_every_experiment_is_a_valid_study_with_claims(name):
         ),
         ('world = "predator-prey"\ntrials = 5', "has no trials"),
         ('world = "predator-prey"\nmode = "evolve"', "nothing for `evolve` to do"),
+        ('world = "monkey"\nbrain = "fs"\nsweep.brain = ["random"]', "brain is both set and swept"),
+        (
+            'world = "monkey"\nsweep.world.steps = [5, 6]\n[[stages]]\nset.world.Steps = 9',
+            "world.steps is spelt in two ways",
+        ),
     ],
-    ids=range(19),
+    ids=range(21),
 )
 def test_a_bad_study_is_refused_before_any_run(tmp_path, text, message):
     (tmp_path / "s.toml").write_text(text)
     with pytest.raises(InputError, match=rf"s\.toml: .*{message}"):
         make_plan(tmp_path / "s.toml")
+
+
+def test_a_groups_brain_wins_over_the_studys_sweep(tmp_path):
+    text = 'world = "monkey"\nsweep.brain = ["fs", "random"]\n'
+    (tmp_path / "s.toml").write_text(text + 'groups = [{name = "a", brain = "mona"}, {name = "b"}]')
+    brains = {c.name: c.stages[0].setup.brain for c in make_plan(tmp_path / "s.toml").conditions}
+    assert brains == {"a": "mona", "b, brain=fs": "fs", "b, brain=random": "random"}
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
