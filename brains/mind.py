@@ -18,7 +18,7 @@ from animarium.brains.registry import BrainName
 from animarium.core.errors import InputError, quote
 from animarium.core.jit import explained
 from animarium.core.pinned import Pinned, entry, pin
-from animarium.core.settings import Settings, check_names, declared_name, validate, within
+from animarium.core.settings import Settings, as_declared, validate, within
 from animarium.core.stream import Purpose, Stream, as_seed, key
 from animarium.core.trees import form
 
@@ -53,13 +53,10 @@ class Mind:
         if file and random_genome:
             raise InputError("give a genome, or random_genome, but not both")
         kind = brain_for(brain, file)
-        sections = {"brain": kind.settings}
         values = {f"brain.{name}": value for name, value in within("brain", kind.defaults).items()}
         values |= file.settings if file else {}
         values |= {f"brain.{name}": value for name, value in settings.items()}
-        check_names(values, sections)
-        named = {declared_name(name, sections) or name: value for name, value in values.items()}
-        checked = validate("brain", kind.settings, named)
+        checked = validate("brain", kind.settings, as_declared(values, {"brain": kind.settings}))
         built = kind.build(interface, checked)
         if file:
             file.load_into(kind, built, interface)

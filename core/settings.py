@@ -98,7 +98,9 @@ def dotted(values: Flat) -> dict[str, Any]:
 def declared_name(name: str, sections: Mapping[str, type[Settings]]) -> str | None:
     """The setting that a dotted name means, in whatever letter case, and with - or _ for a dot."""
     section, _, rest = name.partition(".")
-    if rest in (fields := sections.get(section, Settings).model_fields):
+    if section not in sections:
+        return None
+    if rest in (fields := sections[section].model_fields):
         return name
     plain = re.sub("[.-]", "_", rest).lower()
     for own, field in fields.items():
@@ -109,13 +111,16 @@ def declared_name(name: str, sections: Mapping[str, type[Settings]]) -> str | No
     return None
 
 
-def check_names(values: Flat, *alternatives: Mapping[str, type[Settings]]) -> None:
-    """Refuse a name that none of the sections declares."""
-    for name in values:
-        if not any(declared_name(name, sections) for sections in alternatives):
+def as_declared(values: Flat, *alternatives: Mapping[str, type[Settings]]) -> dict[str, Any]:
+    """`values` under their declared names. A name that none of the sections has is refused."""
+    found = {}
+    for name, value in values.items():
+        if not (own := next(filter(None, (declared_name(name, a) for a in alternatives)), None)):
             valid = {f"{s}.{n}": 0 for a in alternatives for s in a for n in a[s].model_fields}
             related = [other for other in valid if other.split(".")[0] == name.split(".")[0]]
             raise unknown("setting", name, related or valid)
+        found[own] = value
+    return found
 
 
 def within(prefix: str, values: Flat) -> dict[str, Any]:

@@ -1,8 +1,10 @@
 """Text maps as people type them, paste them from a spreadsheet, or copy them from a paper."""
 
+import functools
 import re
 import textwrap
 from collections import Counter
+from collections.abc import Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -39,7 +41,8 @@ def resemblance(text: str, symbols: str) -> int:
     return whole + sum(cells.count(symbol) for cells in rows for symbol in known)
 
 
-def read_rows(text: str, symbols: str) -> list[Row]:
+@functools.lru_cache(16)  # a study builds the same world for each of its runs
+def read_rows(text: str, symbols: str) -> Sequence[Row]:
     """The rows of a rectangular map, in the letter case of `symbols`."""
     recase = str.upper if symbols.isupper() else str.lower
     lines = _lines(text)
@@ -67,7 +70,7 @@ def read_rows(text: str, symbols: str) -> list[Row]:
                 )
         if len(cells) != width:
             raise InputError(f"line {line}: this row has {len(cells)} cells, the others {width}")
-    return [Row(line, recase(cells)) for line, cells in rows]
+    return tuple(Row(line, recase(cells)) for line, cells in rows)
 
 
 def _is_words(cells: str, symbols: str) -> bool:

@@ -18,7 +18,7 @@ from animarium.core.settings import (
     PRESETS,
     SAVING,
     Flat,
-    check_names,
+    as_declared,
     declared_name,
     dotted,
     flatten,
@@ -73,7 +73,7 @@ class Setup:
         entries = [*self.inherited.items()]  # not a dict, since a name may be spelt in two ways
         if genome is not None:
             with place(genome.source):
-                check_names(genome.settings, self.sections)
+                as_declared(genome.settings, self.sections)
             senses = world.made_for(genome.interface) if genome.interface else {}
             entries += layer({**genome.settings, **senses}, GENOME).items()
         entries += layer(self.chosen, CHOSEN).items()
@@ -99,7 +99,7 @@ class Setup:
         """With its species, once it is sure to run. Paths start from `folder`."""
         for name in self.world.species:
             self._add_species(name, named, folder)
-        check_names(self.chosen, self.sections, *(own.sections for own in self.species.values()))
+        as_declared(self.chosen, self.sections, *(own.sections for own in self.species.values()))
         with place(where or self.world.name):
             self.world.check(self)
         for own in self.species.values() or [self]:
@@ -124,7 +124,7 @@ class Setup:
         with place(prefix + "settings"):
             typed = within(prefix + "settings", self.in_force)
             section = {"brain." + k.removeprefix("brain."): entry for k, entry in typed.items()}
-            check_names(section, {"brain": kind.settings})
+            section = as_declared(section, {"brain": kind.settings})
             chosen = {**self.chosen, **{k: v for k, (v, why) in section.items() if why == CHOSEN}}
             given = (kind, file, self.preset, chosen, self.inherited | section)
             self.species[name] = own = Setup(world, *given, of_species=name)
@@ -191,9 +191,10 @@ class Setup:
             return "every species has another brain"
         if choice == "genome" and own.genome is not self.genome:
             return "every species has another brain, or a genome of its own"
-        if choice.startswith("brain.") and not declared_name(choice, own.sections):
+        name = declared_name(choice, own.sections)
+        if choice.startswith("brain.") and not name:
             return "no species has that brain"
-        if choice in own.inherited and own.inherited[choice][1] == CHOSEN:
+        if name in own.inherited and own.inherited[name][1] == CHOSEN:
             return "every species has a value of its own"
         return ""
 

@@ -12,7 +12,7 @@ from animarium.brains.registry import brains
 from animarium.core import plugins
 from animarium.core.errors import unknown
 from animarium.core.files import Checked, is_old
-from animarium.core.settings import check_names, within
+from animarium.core.settings import as_declared, within
 from animarium.model.registry import find_world, kind_of_family, worlds
 from animarium.model.selections.registry import plugged_in
 from animarium.model.setup import CHOSEN, Setup
@@ -66,7 +66,7 @@ class StoredSetup(Checked):
         setup = Setup(*asked, chosen, record)
         for name, file in self.species_genomes.items():
             setup.files[setup.settings.get(f"world.{name}_genome", "").strip()] = file
-        check_names(record, setup.sections)
+        as_declared(record, setup.sections)
         return setup.checked(named, Path())
 
     def _guessed_sources(self, bare: Setup) -> dict[str, str]:

@@ -1,6 +1,6 @@
 """Many trials as one step of a Mesa model."""
 
-from operator import getitem
+from functools import partial
 from typing import Any
 
 from animarium.model.mesa_models import SetupModel, asked
@@ -23,14 +23,13 @@ class TrialsModel(SetupModel):
         trials: int | None = None,
         **keywords: Any,
     ) -> None:
-        self.summary: dict[str, Any] = {}  # filled in place, since the reporters hold it
+        self.summary: dict[str, Any] = {}
         super().__init__(world, brain, genome, preset, **keywords)
         trials = asked("trials", trials, self.scenario)
         self.trials = self.setup.world.trials if trials is None else trials
 
     def _columns(self) -> dict[str, Any]:
-        names = (*SUMMARY, *self.setup.brain.measures)
-        return {name: [getitem, [self.summary, name]] for name in names}
+        return {name: partial(_column, name) for name in (*SUMMARY, *self.setup.brain.measures)}
 
     def _collect(self) -> None:
         if self.summary:  # its one row is its result
@@ -38,6 +37,10 @@ class TrialsModel(SetupModel):
 
     def step(self) -> None:
         if self.running:
-            self.summary.update(run_trials(self.setup, self.trials, self.seed).summary())
+            self.summary = run_trials(self.setup, self.trials, self.seed).summary()
             self.running = False
             self._collect()
+
+
+def _column(name: str, model: TrialsModel) -> Any:
+    return model.summary[name]

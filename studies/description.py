@@ -1,7 +1,6 @@
 """The TOML file that describes a study."""
 
 import tomllib
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -18,17 +17,9 @@ CHOICES = ("world", "brain", "genome", "preset")
 
 def _flat(table: Any) -> Any:
     """Settings by dotted name. TOML itself reads `world.steps = 400` as a table within a table."""
-
-    def walk(prefix: str, values: dict[str, Any]) -> Iterator[tuple[str, Any]]:
-        for name, value in values.items():
-            if isinstance(value, dict):
-                yield from walk(f"{prefix}{name}.", value)
-            else:
-                yield f"{prefix}{name}", value
-
     if not isinstance(table, dict):
         return table
-    values = dotted(dict(walk("", table)))
+    values = dotted(table)
     for name, value in values.items():
         choice = name in CHOICES and all(isinstance(each, str) for each in _listed(value))
         if name in Description.model_fields and not choice:

@@ -12,7 +12,7 @@ from animarium.brains.mona.mediators import Event, Mediator
 from animarium.brains.mona.network import Mona
 from animarium.core.errors import unknown
 from animarium.core.files import place
-from animarium.core.settings import check_names, dotted, validate
+from animarium.core.settings import as_declared, dotted, validate
 from animarium.core.stream import new_stream
 
 
@@ -25,8 +25,7 @@ class Network:
 
     def __init__(self, interface: Interface, **settings: Any) -> None:
         self.interface = interface
-        self.settings = dotted({f"brain.{name}": value for name, value in settings.items()})
-        check_names(self.settings, {"brain": MonaSettings})
+        self.settings = as_declared(dotted({"brain": settings}), {"brain": MonaSettings})
         self._patience = validate("brain", MonaSettings, self.settings).patience
         self.instincts: list[Instinct] = []
         self.mediators: list[Mediator] = []

@@ -10,7 +10,7 @@ from animarium.brains.registry import brains
 from animarium.core import plugins
 from animarium.core.errors import InputError, quote, unknown
 from animarium.core.files import place
-from animarium.core.settings import Flat, Settings, check_names, declared_name, dotted
+from animarium.core.settings import Flat, Settings, as_declared, dotted
 from animarium.model.ecosystem import checks
 from animarium.model.ecosystem.building import new_habitat
 from animarium.model.ecosystem.census import Census
@@ -111,5 +111,4 @@ def _declared(what: str, values: object, sections: Mapping[str, type[Settings]])
     if not isinstance(values, Mapping):
         raise InputError(f"`{what}` must be a dict of settings, not {quote(values)}")
     with place(what):
-        check_names(flat := dotted(values), sections)
-    return {declared_name(name, sections) or name: value for name, value in flat.items()}
+        return as_declared(dotted(values), sections)

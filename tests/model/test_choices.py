@@ -157,6 +157,11 @@ def test_a_setting_may_have_capitals(name):
     assert model.champion.settings == {"brain.K": 3}
 
 
+def test_a_built_network_takes_a_setting_in_any_letter_case():
+    network = animarium.Network(resolve("monkey").interface, Patience=7)
+    assert network.settings == {"brain.patience": 7}
+
+
 OTHERS = {"world.prey_brain": "random", "world.predator_brain": "q-learning"}
 BOTH = {"world.prey_settings.learning": True, "world.predator_settings.learning": True}
 
@@ -175,6 +180,11 @@ BOTH = {"world.prey_settings.learning": True, "world.predator_settings.learning"
         ),
         ("predator-prey", {"settings": OTHERS | {"brain.avoidance": False}}, "no species has"),
         ("predator-prey", {"settings": BOTH | {"brain.learning": False}}, "a value of its own"),
+        (
+            "predator-prey",
+            {"settings": {name.title(): True for name in BOTH} | {"brain.learning": False}},
+            "a value of its own",
+        ),
         ("predator-prey", {"settings": {"world.prey_settings.lerning": 0}}, "'brain.learning'"),
         ("sharing", {"settings": {"world.forager_settings.curiosity": 5}}, "learning is off"),
         ("predator-prey", {"settings": {"world.eras": 3}}, "only in the files"),

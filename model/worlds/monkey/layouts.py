@@ -1,5 +1,7 @@
 """Monkey worlds from text maps."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from animarium.core.errors import InputError
@@ -55,7 +57,7 @@ def read_layout(text: str, scrambled: bool, widen: int = 0) -> Layout:
     return Layout(cells, x, y, boxes, bananas_x, columns)
 
 
-def _find(rows: list[Row], symbol: str) -> list[tuple[int, int]]:
+def _find(rows: Sequence[Row], symbol: str) -> list[tuple[int, int]]:
     return [(x, y) for y, row in enumerate(rows) for x, s in enumerate(row.cells) if s == symbol]
 
 
