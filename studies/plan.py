@@ -71,7 +71,7 @@ class Plan(Document):
     presentation: Presentation
     conditions: list[Condition]
     genomes: dict[str, GenomeFile]
-    versions: dict[str, str] = Field(default_factory=versions)
+    versions: dict[str, str]
 
     def goes_on_as(self, asked: "Plan") -> bool:
         """Whether both call for the same runs. A later Animarium may know more settings."""
@@ -100,8 +100,13 @@ def make_plan(path: Path, named: Collection[object] = ()) -> Plan:
             if reason:  # the results would bear labels that they had not earned
                 raise InputError(f"{choice} would have no effect: {reason}")
     usual = {"title": path.stem, "plot": [*planner.plot], "curves": [*planner.curves] or None}
-    shown = Presentation.check(usual | study.presented)
-    return Plan(seed=study.seed, presentation=shown, conditions=conditions, genomes=planner.genomes)
+    return Plan(
+        seed=study.seed,
+        presentation=Presentation.check(usual | study.presented),
+        conditions=conditions,
+        genomes=planner.genomes,
+        versions=versions(),
+    )
 
 
 def _inherit(study: Description, group: Group) -> Group:
@@ -149,7 +154,7 @@ class _Planner:
             )
             with place(condition.name) if condition.name else nullcontext():
                 condition.stages = list(self._stages(own, group, values))
-            yield condition
+            yield Condition(**dict(condition))
 
     def _stages(self, own: Group, group: Group, values: dict[str, Any]) -> Iterator[PlannedStage]:
         """After an evolution, `evolve` is like `--from`, and `run` tests its champion."""

@@ -55,13 +55,19 @@ def save(recorder: Recorder) -> None:
 
 
 def resume(ecosystem: Ecosystem, folder: Path, trace: bool) -> Generator[Pause, None, Recorder]:
-    """Bring a new ecosystem to the folder's checkpoint, if any, and go on with its tables."""
+    """Go on from the folder's checkpoint, if any. The recorder has the ecosystem to go on with."""
     tables = [POPULATIONS, LINEAGES, *[STEPS] * trace]
-    saved = Checkpoint.read_if_whole(folder / CHECKPOINT)
-    if not (saved and all(row_ends_at(folder / n, saved.sizes.get(n, 0)) for n in tables)):
-        if saved:
-            print(f"{folder}: a table is damaged, so the run starts again", file=sys.stderr)
-        return Recorder(ecosystem, folder, dict.fromkeys(tables, 0))
+    if saved := Checkpoint.read_if_whole(folder / CHECKPOINT):
+        yield from _load(ecosystem, folder, saved)  # first, so that only the same run overwrites
+        if all(row_ends_at(folder / name, saved.sizes.get(name, 0)) for name in tables):
+            return Recorder(ecosystem, folder, {name: saved.sizes[name] for name in tables})
+        print(f"{folder}: a table is damaged, so the run starts again", file=sys.stderr)
+        ecosystem = Ecosystem(ecosystem.setup, ecosystem.seed, ecosystem.threads)
+    return Recorder(ecosystem, folder, dict.fromkeys(tables, 0))
+
+
+def _load(ecosystem: Ecosystem, folder: Path, saved: Checkpoint) -> Iterator[Pause]:
+    """Bring a new ecosystem to the checkpoint, pausing after each tick that has to be replayed."""
     if (path := folder / STATE).is_file() and saved.seal == _seal(ecosystem, saved, path):
         for herd, count in zip(ecosystem.herds, saved.used, strict=True):
             herd.make_room(count)
@@ -74,7 +80,6 @@ def resume(ecosystem: Ecosystem, folder: Path, trace: bool) -> Generator[Pause, 
     hint = f". Without {CHECKPOINT}, `resume` makes the run again from its start"
     require_repeated(folder, f"tick {saved.tick:,}", _census(ecosystem) == saved.census, hint)
     ecosystem.seconds = saved.seconds
-    return Recorder(ecosystem, folder, {name: saved.sizes[name] for name in tables})
 
 
 def _census(ecosystem: Ecosystem) -> dict[str, int]:

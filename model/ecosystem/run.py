@@ -41,7 +41,7 @@ class EcosystemRun(Run):
         ecosystem, recorder, save = Ecosystem(self.setup, self.seed, self.threads), None, None
         if self.folder:
             recorder = yield from checkpoint.resume(ecosystem, self.folder, self.trace)
-            save = partial(checkpoint.save, recorder)
+            ecosystem, save = recorder.ecosystem, partial(checkpoint.save, recorder)
         eras, count, rounds = era_ticks(ecosystem.settings), ecosystem.settings.contests, []
         while True:
             if self.folder and ecosystem.tick in eras:

@@ -143,8 +143,11 @@ def test_resume_starts_again_where_a_file_is_damaged(cli, interrupted, name, edi
     assert contents("broken") == contents("whole")
 
 
-def test_resume_refuses_what_it_cannot_continue_faithfully(cli, interrupted):
+@pytest.mark.parametrize("lost", [(), ("lineages.csv",)])
+def test_resume_refuses_what_it_cannot_continue_faithfully(cli, interrupted, lost):
     interrupted(run("--brain", "random"))
+    for name in lost:
+        Path("broken", name).unlink()
     path = Path("broken/run.json")
     path.write_text(path.read_text().replace('growth": 1', 'growth": 2'))
     before = contents("broken")
