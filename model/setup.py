@@ -202,7 +202,8 @@ class Setup:
         if not self._preset:
             return f"it has no values for {self.brain.name} in {self.world.name}"
         heeded = {k: v for k, v in self._preset.items() if not self.idle(k, mode)}
-        lost = [self.sources.get(k) == GENOME and self.settings[k] != v for k, v in heeded.items()]
+        sources, settings = self.sources, self.settings
+        lost = [sources.get(k) == GENOME and settings[k] != v for k, v in heeded.items()]
         return "the genome's own settings win over the preset's" if lost and all(lost) else ""
 
     def new_world(self) -> World:

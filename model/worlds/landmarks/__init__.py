@@ -7,6 +7,7 @@ from animarium.brains.interface import Interface
 from animarium.brains.mona.presets import GENTLE
 from animarium.core.settings import Flat
 from animarium.core.trees import Record
+from animarium.model.maps import read_rows
 from animarium.model.world import WorldKind
 from animarium.model.worlds.landmarks import rules
 from animarium.model.worlds.landmarks.layouts import SYMBOLS, build_world
@@ -103,9 +104,12 @@ class LandmarkKind(WorldKind[LandmarkWorld, LandmarkSettings]):
         return build_world(settings)
 
     def idle(self, name: str, setup: Any) -> str | None:
-        if name == "drift" and not setup.new_world().first.census["signs"]:
+        if name not in ("drift", "swap_every"):
+            return None
+        cells = "".join(row.cells for row in read_rows(setup.world_settings.map, SYMBOLS))
+        if name == "drift" and not any(sign in cells for sign in "BCD"):
             return "the map has none of the landmarks B to D"
-        if name == "swap_every" and setup.new_world().first.census["goals"] < 2:
+        if name == "swap_every" and cells.count("G") < 2:
             return "the map has only one goal"
         return None
 
