@@ -21,7 +21,7 @@ def main(args: Namespace) -> None:
     run = only_run(args.folder, trusted(args))
     if not Folder.result(run):
         raise InputError(f"{args.folder}: the run has not ended. `animarium resume` finishes it")
-    with locked(folder := args.folder), progress(0, "ancestors") as bar:
+    with locked(args.folder) as folder, progress(0, "ancestors") as bar:
 
         def advance(done: int, total: int) -> None:
             bar.total = total

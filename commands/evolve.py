@@ -16,9 +16,13 @@ from animarium.model.setup import resolve
 
 def main(args: Namespace) -> None:
     settings = dict(args.set)
-    lasts = {"selection": args.selections[-1:], "fitness": args.fitnesses[-1:]}
-    for name, given in (lasts | {"generations": [args.generations]}).items():
-        if any(given) and settings.setdefault(f"evolution.{name}", str(*given)) != str(*given):
+    short = {
+        "generations": [args.generations],
+        "selection": args.selections,
+        "fitness": args.fitnesses,
+    }
+    for name, value in ((name, str(given[-1])) for name, given in short.items() if any(given)):
+        if settings.setdefault(f"evolution.{name}", value) != value:
             raise InputError(f"--{name} and evolution.{name} disagree: give one of them")
     named = (args.world, args.brain, *args.selections, *args.fitnesses, *settings.values())
     before = Folder.open(args.earlier, named).runs if args.earlier else []

@@ -16,7 +16,7 @@ TABLE, PICTURE = "tournament.csv", "tournament.png"
 def main(args: Namespace) -> None:
     run = Folder.open(args.folder, trusted(args)).runs[0]
     matches = args.matches or MATCHES
-    with locked(folder := args.folder):
+    with locked(args.folder) as folder:
         tournament = Tournament(
             run.setup, run.seed, folder, args.species or (), args.ticks or TICKS
         )

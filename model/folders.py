@@ -7,7 +7,7 @@ import shutil
 import sys
 import time
 from collections.abc import Callable, Collection, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from importlib.metadata import version
 from pathlib import Path
@@ -33,6 +33,7 @@ _LOCK = ".lock"
 _SAVE_SECONDS = 1.0
 _SAVE_SHARE = 0.05  # of the running time, at most
 
+type Command = Literal["run", "evolve"]
 type OnPause = Callable[[Pause], object]
 
 
@@ -55,7 +56,7 @@ class RunFile(Document):
 
     FORMAT, VERSION = "animarium-run", 2
 
-    command: Literal["run", "evolve"]
+    command: Command
     setup: StoredSetup
     seeds: list[Annotated[int, Field(ge=0, le=MAX_SEED)]] = Field(min_length=1)
     options: Options
@@ -87,14 +88,15 @@ class Folder:
     @staticmethod
     @contextmanager
     def make(
-        path: Path | None, command: Any, setup: Setup, seeds: list[int], options: Options
+        path: Path | None, command: Command, setup: Setup, seeds: list[int], options: Options
     ) -> Iterator[list[Run]]:
         """New runs in a locked folder. Without `path`, a plain `run` keeps no files."""
         asked = RunFile(command=command, setup=StoredSetup.of(setup), seeds=seeds, options=options)
-        for run in asked.runs(setup, None)[: len(options.founders) or 1]:
+        unsaved = asked.runs(setup, None)
+        for run in unsaved[: len(options.founders) or 1]:
             run.check()
         if not (path or options.trace or command == "evolve"):
-            yield asked.runs(setup, None)
+            yield unsaved
             return
         world, brain = setup.world.name, setup.brain.name
         with new_folder(path, f"run-{world}" if command == "run" else f"{world}-{brain}") as path:
@@ -188,12 +190,15 @@ def facts(data: Any) -> Any:
     return {k: facts(v) for k, v in data.items() if k not in ("files", "seconds")}
 
 
-def locked(folder: Path, patience: float = 0.5) -> AbstractContextManager[object]:
+@contextmanager
+def locked(folder: Path, patience: float = 0.5) -> Iterator[Path]:
     """Keep other commands out of `folder`. The lock ends with the process, however that ends."""
     try:
-        return FileLock(folder / _LOCK).acquire(patience)  # the app may be trying it
+        lock = FileLock(folder / _LOCK).acquire(patience)  # the app may be trying it
     except Timeout:
         raise InputError(f"{folder}: another command is working in this folder") from None
+    with lock:
+        yield folder
 
 
 @contextmanager

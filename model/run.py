@@ -10,6 +10,7 @@ from animarium.brains.genome_file import GenomeFile
 from animarium.core.errors import InputError
 from animarium.core.files import Document
 from animarium.model.setup import Setup
+from animarium.model.world import AnyWorldKind
 
 CHECKPOINT, RESULT = "checkpoint.json", "result.json"
 
@@ -79,7 +80,7 @@ class Run(ABC):
         """Go on from the folder's checkpoint, if there is one, to the end."""
 
     @classmethod
-    def plotted(cls, world: Any) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    def plotted(cls, world: AnyWorldKind) -> tuple[tuple[str, ...], tuple[str, ...]]:
         """The measures and the curves that a study plots unless told."""
         return ("score",), cls.CURVES
 

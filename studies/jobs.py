@@ -52,16 +52,23 @@ def work(job: Job) -> tuple[Job, RunResult]:
             setup = stage.setup.model_copy(update={"genome": start}).restore(job.named)
             kind = run_kind(setup.world, stage.mode)
             end = run_job(kind(setup, job.seed, trials=stage.trials, founders=founders))
-            found = {"outcome": end.measures.pop("outcome", ""), "measures": end.measures}
-            result.stages.append(StageResult(**found, curves=end.curves, champion=end.champion))
+            measures = dict(end.measures)
+            outcome = measures.pop("outcome", "")
+            result.stages.append(
+                StageResult(
+                    measures=measures, outcome=outcome, curves=end.curves, champion=end.champion
+                )
+            )
             genome, founders = end.champion or genome, end.survivors or founders
-    except InputError as error:
-        result.error = str(error)
-    except (Exception, SystemExit) as error:  # a user's brain may raise anything, and unseen
-        frame = traceback.extract_tb(error.__traceback__)[-1]
-        where = f"{Path(frame.filename).name}, line {frame.lineno}"
-        result.error = f"{type(error).__name__}: {error} ({where})"
+    except (Exception, SystemExit) as error:  # a user's brain may raise anything
+        result.error = str(error) if isinstance(error, InputError) else _located(error)
     return job, result
+
+
+def _located(error: BaseException) -> str:
+    """With the line that raised it, since a worker's traceback is seen by nobody."""
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{type(error).__name__}: {error} ({Path(frame.filename).name}, line {frame.lineno})"
 
 
 def lost(job: Job) -> tuple[Job, RunResult]:

@@ -124,9 +124,13 @@ def saver(model: EvolutionModel, folder: Path) -> Callable[[], None]:
             pedigree_bytes=pedigree.size,
             pedigree_checksum=pedigree.checksum,
         )
-        genomes: Any = {"parents": model.files(parents), "survivors": model.survivor_files()}
-        saved = Checkpoint(**genomes, history=model.history, seconds=model.seconds, state=state)
-        saved.write(folder / CHECKPOINT)
+        Checkpoint(
+            parents=model.files(parents),
+            survivors=model.survivor_files(),
+            history=model.history,
+            seconds=model.seconds,
+            state=state,
+        ).write(folder / CHECKPOINT)
         write_csv(folder / HISTORY, model.history[0], model.history)
 
     return save
